@@ -79,10 +79,14 @@ export type ParameterCstChildren = {
   StateSpace?: IToken[];
   Vector?: IToken[];
   Type: IToken[];
-  pointer?: PointerCstNode[];
-  pointeeAlign?: AlignCstNode[];
+  Ptr?: IToken[];
+  Pointee?: IToken[];
+  Align?: IToken[];
+  pointeeAlign?: IToken[];
   ParameterName: IToken[];
-  length?: LengthCstNode[];
+  LBracket?: IToken[];
+  length?: IToken[];
+  RBracket?: IToken[];
 };
 
 export interface QualifierCstNode extends CstNode {
@@ -91,39 +95,9 @@ export interface QualifierCstNode extends CstNode {
 }
 
 export type QualifierCstChildren = {
-  align?: AlignCstNode[];
-  attribute?: AttributeCstNode[];
-};
-
-export interface PointerCstNode extends CstNode {
-  name: "pointer";
-  children: PointerCstChildren;
-}
-
-export type PointerCstChildren = {
-  Ptr: IToken[];
-  pointee?: IToken[];
-};
-
-export interface AlignCstNode extends CstNode {
-  name: "align";
-  children: AlignCstChildren;
-}
-
-export type AlignCstChildren = {
-  Align: IToken[];
-  Integer: IToken[];
-};
-
-export interface LengthCstNode extends CstNode {
-  name: "length";
-  children: LengthCstChildren;
-}
-
-export type LengthCstChildren = {
-  LBracket: IToken[];
+  Align?: IToken[];
   Integer?: IToken[];
-  RBracket: IToken[];
+  attribute?: AttributeCstNode[];
 };
 
 export interface AttributeCstNode extends CstNode {
@@ -271,7 +245,9 @@ export type DeclaratorCstChildren = {
   LAngle?: IToken[];
   count?: IToken[];
   RAngle?: IToken[];
-  length?: LengthCstNode[];
+  LBracket?: IToken[];
+  length?: IToken[];
+  RBracket?: IToken[];
   Equals?: IToken[];
   Block?: IToken[];
   Expression?: IToken[];

@@ -9,10 +9,7 @@ import {
   type IToken,
   type TokenType,
 } from "chevrotain";
-import { POINTEE_SPACES } from "./keywords.js";
 import * as t from "./tokens.js";
-
-const POINTEE = new RegExp(`^\\.(?:${POINTEE_SPACES.join("|")})\\b`);
 
 /** An error's message is only what was expected; src/syntax/syntax-fault.ts words the rest. */
 const EXPECTATIONS: IParserErrorMessageProvider = {
@@ -125,6 +122,7 @@ export class PtxParser extends CstParser {
     });
   });
 
+  // Nine tenths of all tokens pass through here, and each subrule would cost a node of the CST.
   private readonly parameter = this.RULE("parameter", () => {
     this.OPTION(() => this.CONSUME(t.Hidden));
     this.MANY(() => this.SUBRULE(this.qualifier));
@@ -134,37 +132,32 @@ export class PtxParser extends CstParser {
     });
     this.OPTION3(() => this.CONSUME(t.Vector));
     this.CONSUME(t.Type, { ERR_MSG: "a parameter type" });
-    this.OPTION4(() => this.SUBRULE(this.pointer));
-    this.OPTION5(() => this.SUBRULE(this.align, { LABEL: "pointeeAlign" }));
+    this.OPTION4(() => {
+      this.CONSUME(t.Ptr);
+      this.OPTION5(() => this.CONSUME(t.Pointee));
+    });
+    this.OPTION6(() => {
+      this.CONSUME(t.Align);
+      this.CONSUME(t.Integer, { LABEL: "pointeeAlign" });
+    });
     this.CONSUME(t.ParameterName);
-    this.OPTION6(() => this.SUBRULE(this.length));
-  });
-
-  private readonly qualifier = this.RULE("qualifier", () => {
-    this.OR([{ ALT: () => this.SUBRULE(this.align) }, { ALT: () => this.SUBRULE(this.attribute) }]);
-  });
-
-  private readonly pointer = this.RULE("pointer", () => {
-    this.CONSUME(t.Ptr);
-    this.OPTION({
-      GATE: () => POINTEE.test(this.LA(1).image),
-      DEF: () =>
-        this.OR([
-          { ALT: () => this.CONSUME(t.StateSpace, { LABEL: "pointee" }) },
-          { ALT: () => this.CONSUME(t.Type, { LABEL: "pointee" }) },
-        ]),
+    this.OPTION7(() => {
+      this.CONSUME(t.LBracket);
+      this.OPTION8(() => this.CONSUME2(t.Integer, { LABEL: "length" }));
+      this.CONSUME(t.RBracket);
     });
   });
 
-  private readonly align = this.RULE("align", () => {
-    this.CONSUME(t.Align);
-    this.CONSUME(t.Integer);
-  });
-
-  private readonly length = this.RULE("length", () => {
-    this.CONSUME(t.LBracket);
-    this.OPTION(() => this.CONSUME(t.Integer));
-    this.CONSUME(t.RBracket);
+  private readonly qualifier = this.RULE("qualifier", () => {
+    this.OR([
+      {
+        ALT: () => {
+          this.CONSUME(t.Align);
+          this.CONSUME(t.Integer);
+        },
+      },
+      { ALT: () => this.SUBRULE(this.attribute) },
+    ]);
   });
 
   private readonly attribute = this.RULE("attribute", () => {
@@ -326,7 +319,11 @@ export class PtxParser extends CstParser {
       this.CONSUME(t.Integer, { LABEL: "count" });
       this.CONSUME(t.RAngle);
     });
-    this.MANY(() => this.SUBRULE(this.length));
+    this.MANY(() => {
+      this.CONSUME(t.LBracket);
+      this.OPTION3(() => this.CONSUME2(t.Integer, { LABEL: "length" }));
+      this.CONSUME(t.RBracket);
+    });
     this.OPTION2(() => {
       this.CONSUME(t.Equals);
       this.OR({

@@ -1,5 +1,12 @@
 import { createToken, Lexer, type TokenType } from "chevrotain";
-import { keywordsTaking, RESERVED_WORDS, STATE_SPACES, TYPE_BYTES } from "./keywords.js";
+import {
+  keywordsTaking,
+  OPAQUE_TYPES,
+  POINTEE_SPACES,
+  RESERVED_WORDS,
+  STATE_SPACES,
+  TYPE_BYTES,
+} from "./keywords.js";
 
 /**
  * Every token type, in the order that the lexer tries them: of those that start alike, the
@@ -40,6 +47,10 @@ function dotted(words: readonly string[]): string[] {
   return words.map((word) => `.${word}`);
 }
 
+function except(words: readonly string[], others: readonly string[]): string[] {
+  return words.filter((word) => !others.includes(word));
+}
+
 // Categories.
 export const FunctionPrefix = token("FunctionPrefix", "a linkage", Lexer.NA);
 export const VariablePrefix = token("VariablePrefix", "a linkage", Lexer.NA);
@@ -51,6 +62,10 @@ export const Directive = token("Directive", "a directive", Lexer.NA);
 export const ParameterName = token("ParameterName", "a parameter name", Lexer.NA);
 export const Operand = token("Operand", "a string or an integer", Lexer.NA);
 export const Expression = token("Expression", "a value", Lexer.NA);
+export const StateSpace = token("StateSpace", "a state space", Lexer.NA, VariableStart);
+export const Type = token("Type", "a type", Lexer.NA, Expression);
+/** What may follow `.ptr`. */
+export const Pointee = token("Pointee", "a state space", Lexer.NA);
 
 /** Braces and all between them. The scanner finds these; the lexer never sees inside. */
 export const Block = token("Block", "`{`", Lexer.NA);
@@ -66,11 +81,8 @@ skip("LineMarker", /#[ \t]*(?:line[ \t]*)?\d+[ \t]+"[^"\n]*"(?:[ \t]+\d){0,99}[ 
 // A NUL, a byte order mark or a no-break space. Each is reported on its own, and reading goes on.
 skip("Invisible", /\x00+|\xEF\xBB\xBF|\uFEFF|\xC2?\xA0/);
 
-// `.const[2]` is a constant bank of PTX 1.x.
-const stateSpace = new RegExp(`\\.const\\[\\d+\\]|${anyOf(dotted(STATE_SPACES)).source}`);
-export const StateSpace = token("StateSpace", "a state space", stateSpace, VariableStart);
-DOT_WORDS.push(...dotted(STATE_SPACES));
-export const Type = token("Type", "a type", anyOf(dotted(Object.keys(TYPE_BYTES))), Expression);
+keyword("OtherSpace", dotted(except(STATE_SPACES, POINTEE_SPACES)), StateSpace);
+token("DataType", "a type", anyOf(dotted(except(Object.keys(TYPE_BYTES), OPAQUE_TYPES))), Type);
 export const Align = keyword("Align", [".align"], VariableStart);
 export const Ptr = keyword("Ptr", [".ptr"]);
 export const FunctionKind = keyword("FunctionKind", [".entry", ".func"], StatementStart);
@@ -93,6 +105,10 @@ export const ExplicitCluster = keyword(
 export const Language = keyword("Language", keywordsTaking("strings or values"), Directive);
 export const Pragma = keyword("Pragma", keywordsTaking("strings"));
 
+// A constant bank of PTX 1.x.
+token("ConstantBank", "`.const[2]`", /\.const\[\d+\]/, StateSpace, Pointee);
+keyword("MemorySpace", dotted(except(POINTEE_SPACES, OPAQUE_TYPES)), StateSpace, Pointee);
+token("OpaqueType", "an opaque type", anyOf(dotted(OPAQUE_TYPES)), Type, Pointee);
 export const Vector = keyword("Vector", [".v2", ".v4"]);
 export const Hidden = keyword("Hidden", [".hidden"], FunctionPrefix);
 token("WeakExtern", "`.weakextern`", anyOf([".weakextern"]), FunctionPrefix);
@@ -152,10 +168,11 @@ export const Integer = token(
 // PTX strings have no escapes, and may span lines.
 export const Quoted = token("Quoted", "a string in double quotes", /"[^"]*"/, Operand);
 export const Reserved = token("Reserved", "a reserved word", anyOf(RESERVED_WORDS));
+// Mangled names are most of a header's text, and V8 matches `\w` faster than any other class.
 export const Identifier = token(
   "Identifier",
   "a name",
-  /[A-Za-z][\w$]*|[_$%][\w$]+/,
+  /(?:[A-Za-z]|[_$%][\w$])\w*[\w$]*/,
   ParameterName,
   Expression,
 );

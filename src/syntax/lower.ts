@@ -39,46 +39,39 @@ export function spanOver(first: readonly IToken[], last: readonly IToken[]): Spa
   return { start: first[0]!.startOffset, end: spanOf(last[last.length - 1]!).end };
 }
 
-export function lowerHeader(node: cst.HeaderCstNode, faults: Diagnostic[]): FunctionHeader {
-  const {
-    FunctionPrefix = [],
-    FunctionKind,
-    attribute,
-    returns,
-    Identifier,
-    params,
-    directive = [],
-  } = node.children;
+export function lowerHeader({ children }: cst.HeaderCstNode, faults: Diagnostic[]): FunctionHeader {
+  const { FunctionPrefix, FunctionKind, attribute, returns, Identifier, params, directive } =
+    children;
   const kind = FunctionKind[0]!.image === ".entry" ? "entry" : "func";
-  const results = lowerList(returns?.[0], faults);
+  const header: Draft<Partial<FunctionHeader>> = { kind, name: Identifier[0]!.image };
+  if (attribute) header.attribute = lowerAttribute(attribute[0]!, faults);
+  if (returns?.[0]!.children.parameter) header.returns = lowerList(returns[0], faults);
   // An empty return list leaves no trace in the tree for a rule to find.
-  if (kind === "entry" && returns && results.length === 0) {
-    const message = "expected a kernel name after `.entry`, found `()`. Remove the return list.";
-    faults.push(
-      error(
-        "syntax/unexpected-token",
-        message,
-        spanOver(returns[0]!.children.LParen, returns[0]!.children.RParen!),
-      ),
-    );
+  else if (returns && kind === "entry") faults.push(emptyReturns(returns[0]!));
+  header.params = lowerList(params?.[0], faults);
+  header.directives = lowerDirectives(children, faults);
+  header.span = spanOver(
+    FunctionPrefix ?? FunctionKind,
+    directive ? lastOf(directive.at(-1)!) : (params?.[0]!.children.RParen ?? Identifier),
+  );
+  return header as FunctionHeader;
+}
+
+function emptyReturns({ children }: cst.ParameterListCstNode): Diagnostic {
+  const message = "expected a kernel name after `.entry`, found `()`. Remove the return list.";
+  return error("syntax/unexpected-token", message, spanOver(children.LParen, children.RParen!));
+}
+
+function lowerDirectives(
+  { FunctionPrefix = [], directive = [] }: cst.HeaderCstChildren,
+  faults: Diagnostic[],
+): FunctionHeaderDirective[] {
+  const directives: FunctionHeaderDirective[] = lowerPrefix(FunctionPrefix);
+  for (const node of directive) {
+    const known = lowerDirective(node, faults);
+    if (known) directives.push(known);
   }
-  return {
-    kind,
-    name: Identifier[0]!.image,
-    ...(attribute && { attribute: lowerAttribute(attribute[0]!, faults) }),
-    ...(results.length > 0 && { returns: results }),
-    params: lowerList(params?.[0], faults),
-    directives: [
-      ...lowerPrefix(FunctionPrefix),
-      ...directive
-        .map((child) => lowerDirective(child, faults))
-        .filter((known) => known !== undefined),
-    ],
-    span: spanOver(
-      node.children.FunctionPrefix ?? FunctionKind,
-      lastOf(directive.at(-1)) ?? params?.[0]!.children.RParen ?? Identifier,
-    ),
-  };
+  return directives;
 }
 
 export function lowerPrefix(tokens: readonly IToken[]): PrefixDirective[] {
@@ -122,17 +115,16 @@ export function lowerDirective(
       token.tokenType === Quoted ? unquote(token) : lowerInteger(token, faults),
     );
   }
-  directive["span"] = spanOver(keyword!, lastOf(node)!);
+  directive["span"] = spanOver(keyword!, lastOf(node));
   // The grammar pairs each keyword with the operands that DIRECTIVES gives it.
   return directive as FunctionHeaderDirective;
 }
 
 /** The tokens of a directive among which is its last. */
-function lastOf(directive: cst.DirectiveCstNode | undefined): readonly IToken[] | undefined {
-  if (!directive) return undefined;
+function lastOf(directive: cst.DirectiveCstNode): readonly IToken[] {
   const { pragma, dims, Integer, Operand, keyword } = directive.children;
   return (
-    pragma?.[0]!.children.Semicolon ?? dims?.[0]!.children.Integer ?? Integer ?? Operand ?? keyword
+    pragma?.[0]!.children.Semicolon ?? dims?.[0]!.children.Integer ?? Integer ?? Operand ?? keyword!
   );
 }
 
@@ -199,61 +191,49 @@ function lowerList(node: cst.ParameterListCstNode | undefined, faults: Diagnosti
   return node?.children.parameter?.map((child) => lowerParameter(child, faults)) ?? [];
 }
 
-function lowerParameter(node: cst.ParameterCstNode, faults: Diagnostic[]): Parameter {
-  const {
-    Hidden,
-    qualifier,
-    StateSpace,
-    Vector,
-    Type,
-    pointer,
-    pointeeAlign,
-    ParameterName,
-    length,
-  } = node.children;
+function lowerParameter({ children }: cst.ParameterCstNode, faults: Diagnostic[]): Parameter {
+  const { Hidden, qualifier, StateSpace, Vector, Type, ParameterName, RBracket } = children;
   const name = ParameterName[0]!.image;
   const type = wordOf(Type[0]!) as ParameterType;
-  const span = spanOver(firstOf(node), length?.[0]!.children.RBracket ?? ParameterName);
+  const word = Hidden ?? StateSpace ?? Vector ?? Type;
+  const span = spanOver(
+    qualifier ? earlierOf(word, qualifier[0]!) : word,
+    RBracket ?? ParameterName,
+  );
   const param: Draft<Parameter> = StateSpace
     ? { name, type, space: wordOf(StateSpace[0]!) as StateSpace, span }
     : { name, type, span };
-  for (const { children } of qualifier ?? []) {
-    if (children.align) {
-      param.align = decidingAlign(param.align, lowerAlign(children.align[0]!, faults));
-    }
-    if (children.attribute) param.attribute = lowerAttribute(children.attribute[0]!, faults);
-  }
+  if (qualifier) addQualifiers(param, qualifier, faults);
   if (Vector) param.vector = Vector[0]!.image === ".v2" ? 2 : 4;
-  if (length) {
-    const elements = length[0]!.children.Integer;
-    param.length = elements ? lowerInteger(elements[0]!, faults) : 0;
+  if (RBracket) param.length = children.length ? lowerInteger(children.length[0]!, faults) : 0;
+  if (children.Ptr) {
+    param.ptr = children.Pointee ? { space: wordOf(children.Pointee[0]!) as PointeeSpace } : {};
   }
-  if (pointer) {
-    const { pointee } = pointer[0]!.children;
-    param.ptr = pointee ? { space: wordOf(pointee[0]!) as PointeeSpace } : {};
-  }
-  if (pointeeAlign) param.pointeeAlign = lowerAlign(pointeeAlign[0]!, faults);
+  if (children.pointeeAlign) param.pointeeAlign = lowerInteger(children.pointeeAlign[0]!, faults);
   if (Hidden) param.hidden = true;
   return param;
 }
 
-/** The tokens of a parameter among which is its first. */
-function firstOf({ children }: cst.ParameterCstNode): readonly IToken[] {
-  const { Hidden, qualifier, StateSpace, Vector, Type } = children;
-  const word = Hidden ?? StateSpace ?? Vector ?? Type;
-  if (!qualifier) return word;
-  const { align, attribute } = qualifier[0]!.children;
-  const qualifying = align?.[0]!.children.Align ?? attribute![0]!.children.Attribute;
+function addQualifiers(
+  param: Draft<Parameter>,
+  qualifiers: readonly cst.QualifierCstNode[],
+  faults: Diagnostic[],
+): void {
+  qualifiers.forEach(({ children: { Integer, attribute } }) => {
+    if (Integer) param.align = decidingAlign(param.align, lowerInteger(Integer[0]!, faults));
+    else param.attribute = lowerAttribute(attribute![0]!, faults);
+  });
+}
+
+/** A qualifier may stand before the state space or after it. */
+function earlierOf(word: readonly IToken[], { children }: cst.QualifierCstNode): readonly IToken[] {
+  const qualifying = children.Align ?? children.attribute![0]!.children.Attribute;
   return qualifying[0]!.startOffset < word[0]!.startOffset ? qualifying : word;
 }
 
 /** Without its dot, and without the bank of `.const[2]`. */
 function wordOf({ image }: IToken): string {
   return WORDS.get(image) ?? "const";
-}
-
-function lowerAlign(node: cst.AlignCstNode, faults: Diagnostic[]): number {
-  return lowerInteger(node.children.Integer[0]!, faults);
 }
 
 /** The largest alignment holds, but an illegal one decides the verdict. */
