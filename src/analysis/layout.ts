@@ -39,7 +39,8 @@ export function alignOf(param: Parameter): number {
 function layOut(bank: number, params: readonly Parameter[], offsets?: number[]): number {
   let end = 0;
   let total = 0;
-  for (const param of params) {
+  for (let index = 0; index < params.length; index++) {
+    const param = params[index]!;
     const offset = roundUp(bank + end, alignOf(param)) - bank;
     end = offset + sizeOf(param);
     if (end > offset) total = end;

@@ -96,7 +96,7 @@ export function featuresOfHeader(
     } else if (keywordOf(directive) === ".weak") uses.push(use(".weak", span));
   }
   if (attribute?.kind === "unified") uses.push(use(".unified", attribute.span));
-  for (const param of parametersOf(header)) addParameterFeatures(param, defined, uses);
+  parametersOf(header).forEach((param) => addParameterFeatures(param, defined, uses));
 
   if (kind === "func") {
     const inMemory = parametersOf(header).find(({ space }) => space === "param");

@@ -1,14 +1,10 @@
+import { TYPE_BYTES } from "../../grammar/keywords.js";
 import { archOf, gateFaults } from "../analysis/compatibility.js";
 import { boundsInIsa } from "../analysis/launch-bounds.js";
-import {
-  parametersOf,
-  type Parameter,
-  type ParameterType,
-  type PtxFunction,
-  type PtxModule,
-} from "../syntax/ast.js";
+import { parametersOf, type Parameter, type PtxFunction, type PtxModule } from "../syntax/ast.js";
 import { findDirective, type DirectiveKind } from "../syntax/directive.js";
 import { faultyFunctions } from "../syntax/header-text.js";
+import { isPowerOfTwo } from "../syntax/integer.js";
 import { isFromTheFuture } from "../syntax/reader.js";
 import { losesText } from "../syntax/syntax-fault.js";
 import { targetOf } from "../targets/architectures.js";
@@ -68,41 +64,25 @@ function directivesByKind(
 }
 
 function notableParameters(functions: readonly PtxFunction[]): Declared[] {
-  const notable: Declared[] = [];
-  for (const { header, body } of functions) {
-    for (const param of parametersOf(header)) {
-      if (!isPlain(param)) notable.push({ param, header, defined: body !== undefined });
-    }
-  }
-  return notable;
+  return functions.flatMap(({ header, body }) =>
+    parametersOf(header)
+      .filter((param) => header.kind === "func" || !isUsualInKernel(param))
+      .map((param) => ({ param, header, defined: body !== undefined })),
+  );
 }
 
-const PLAIN_TYPES = new Set<ParameterType>([
-  "b32",
-  "b64",
-  "u32",
-  "u64",
-  "s32",
-  "s64",
-  "f32",
-  "f64",
-]);
+const USUAL_TYPES = new Set(Object.keys(TYPE_BYTES).filter((type) => /^[busf]\d\d?$/.test(type)));
 
-/** `.param .u64 name` and the like, which most parameters are, and which is legal in any header. */
-function isPlain({
-  space,
-  type,
-  align,
-  vector,
-  length,
-  ptr,
-  pointeeAlign,
-  hidden,
-  attribute,
-}: Parameter): boolean {
+/** A scalar, pointer or array as compilers write them, which is legal in any kernel. */
+function isUsualInKernel(param: Parameter): boolean {
+  const { space, type, align = 1, pointeeAlign = 1, length, vector, attribute } = param;
   return (
     space === "param" &&
-    PLAIN_TYPES.has(type) &&
-    (align ?? vector ?? length ?? ptr ?? pointeeAlign ?? hidden ?? attribute) === undefined
+    USUAL_TYPES.has(type) &&
+    isPowerOfTwo(align) &&
+    isPowerOfTwo(pointeeAlign) &&
+    length !== 0 &&
+    !vector &&
+    !attribute
   );
 }

@@ -4,6 +4,7 @@ export const MAX_UNIFIED_ID = 2n ** 64n - 1n;
 
 /** Respells a PTX integer so that `Number` and `BigInt` read it. */
 export function integerLiteral(image: string): string {
+  if (image.length === 1) return image;
   if (image === "WARP_SZ") return "32";
   const digits = image.endsWith("U") ? image.slice(0, -1) : image;
   return /^0\d/.test(digits) ? `0o${digits}` : digits;

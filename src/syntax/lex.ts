@@ -10,7 +10,7 @@ const lexer = createLexer(false);
 /** The tokens of text that has no braces, with offsets as if it began at `base`. */
 export function lex(text: string, base: number): IToken[] {
   const { tokens } = lexer.tokenize(text);
-  for (const token of tokens) token.startOffset += base;
+  for (let at = 0; at < tokens.length; at++) tokens[at]!.startOffset += base;
   return tokens;
 }
 

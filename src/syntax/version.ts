@@ -4,5 +4,6 @@ export function compareVersions(a: string, b: string): number {
 }
 
 function rank(version: string): number {
-  return parseInt(version) * 1000 + Number(version.slice(version.indexOf(".") + 1));
+  const dot = version.indexOf(".");
+  return Number(version.slice(0, dot)) * 1000 + Number(version.slice(dot + 1));
 }

@@ -1,4 +1,4 @@
-import { parametersOf } from "../../../syntax/ast.js";
+import { parametersOf, type Parameter } from "../../../syntax/ast.js";
 import { quote } from "../../../text/phrase.js";
 import { inModule, type Rule } from "../../rule.js";
 
@@ -13,17 +13,27 @@ export const paramName: Rule = {
   *check({ functions }) {
     for (const { header, body } of functions) {
       const all = parametersOf(header);
-      // Compilers' names run to kilobytes and differ at their ends, which are far quicker to hash.
-      const mayRepeat = body && new Set(all.map(({ name }) => name.slice(-4))).size < all.length;
+      if (header.kind === "entry" && countUp(all)) continue;
       const seen = new Set<string>();
       for (const { name, span } of all) {
         if (name === "_" && header.kind === "func") {
           yield { span, message: "`_` is not a name in a `.func`. Give it one." };
-        } else if (mayRepeat && seen.has(name)) {
+        } else if (body && seen.has(name)) {
           yield { span, message: `${quote(name)} is already a name in this header. Rename one.` };
         }
-        if (mayRepeat) seen.add(name);
+        seen.add(name);
       }
     }
   },
 };
+
+/** Compilers' names run to kilobytes, so hashing them is slow; but their ends count up. */
+function countUp(params: readonly Parameter[]): boolean {
+  let last = 0;
+  return params.every(({ name }) => {
+    const { length } = name;
+    const previous = last;
+    last = (length * 128 + name.charCodeAt(length - 2)) * 128 + name.charCodeAt(length - 1);
+    return last > previous;
+  });
+}
