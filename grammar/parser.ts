@@ -76,7 +76,7 @@ export class PtxParser extends CstParser {
   });
 
   readonly function = this.RULE("function", () => {
-    const isFunc = this.ACTION(() => this.afterPrefix().image === ".func");
+    const isFunc = this.ACTION(() => this.afterPrefix().tokenType === t.Func);
     this.SUBRULE(this.header, { ARGS: [isFunc] });
     this.OR({
       ERR_MSG: "a directive, a body or `;`",
@@ -349,7 +349,7 @@ export class PtxParser extends CstParser {
 
   /** Variables share the linkage words, so only what follows them tells the two apart. */
   private functionFollows(): boolean {
-    return this.afterPrefix().tokenType === t.FunctionKind || !this.sees(1, t.VariableStart);
+    return tokenMatcher(this.afterPrefix(), t.FunctionKind) || !this.sees(1, t.VariableStart);
   }
 
   /** Whether only directives stand between here and a body. */

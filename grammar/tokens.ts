@@ -58,6 +58,7 @@ export const VariablePrefix = token("VariablePrefix", "a linkage", Lexer.NA);
 export const VariableStart = token("VariableStart", "a variable", Lexer.NA);
 /** Begins a statement and stands nowhere else, so reading can resume there after a fault. */
 export const StatementStart = token("StatementStart", "a statement", Lexer.NA);
+export const FunctionKind = token("FunctionKind", "`.entry` or `.func`", Lexer.NA);
 export const Directive = token("Directive", "a directive", Lexer.NA);
 export const ParameterName = token("ParameterName", "a parameter name", Lexer.NA);
 export const Operand = token("Operand", "a string or an integer", Lexer.NA);
@@ -85,7 +86,8 @@ keyword("OtherSpace", dotted(except(STATE_SPACES, POINTEE_SPACES)), StateSpace);
 token("DataType", "a type", anyOf(dotted(except(Object.keys(TYPE_BYTES), OPAQUE_TYPES))), Type);
 export const Align = keyword("Align", [".align"], VariableStart);
 export const Ptr = keyword("Ptr", [".ptr"]);
-export const FunctionKind = keyword("FunctionKind", [".entry", ".func"], StatementStart);
+keyword("Entry", [".entry"], FunctionKind, StatementStart);
+export const Func = keyword("Func", [".func"], FunctionKind, StatementStart);
 export const Linkage = keyword(
   "Linkage",
   [".visible", ".extern", ".weak"],

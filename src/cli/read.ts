@@ -1,16 +1,18 @@
+import { isAscii } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { FileReport } from "../report/file-report.js";
 import type { PtxModule } from "../syntax/ast.js";
-import { notText } from "../syntax/bytes.js";
+import { notText, SNIFF_LENGTH } from "../syntax/bytes.js";
 import { streamModules } from "../syntax/parse-module.js";
+import type { Chunk } from "../text/chunk.js";
 import type { Diagnostic } from "../text/diagnostic.js";
+import { textOf } from "../text/rope.js";
 import { showProgress } from "./terminal.js";
 
-/** Node keeps a string this long outside the heap, so that the collector never copies it. */
-const chunk = Buffer.allocUnsafeSlow(2 ** 20);
+const CHUNK_BYTES = 2 ** 18;
 
 /** Fills the chunk, unless the input ends first. A pipe gives much less at a time. */
-function fill(descriptor: number): number {
+function fill(chunk: Buffer, descriptor: number): number {
   let size = 0;
   for (let read = -1; read !== 0 && size < chunk.length;) {
     try {
@@ -24,15 +26,17 @@ function fill(descriptor: number): number {
   return size;
 }
 
-function* chunksOf(file: string): Generator<string> {
+function* chunksOf(file: string, nextBuffer: () => Buffer): Generator<Chunk> {
   const descriptor = file === "-" ? 0 : openSync(file, "r");
   try {
-    for (let total = 0, size = chunk.length; size === chunk.length; total += size) {
-      size = fill(descriptor);
-      const text = chunk.toString("latin1", 0, size);
-      yield text;
+    for (let total = 0, size = CHUNK_BYTES; size === CHUNK_BYTES; total += size) {
+      const buffer = nextBuffer();
+      size = fill(buffer, descriptor);
+      const bytes = buffer.subarray(0, size);
       // A library gets its one error without being read to its end.
-      if (total === 0 && notText(text)) return;
+      const isLast = total === 0 && notText(bytes.toString("latin1", 0, SNIFF_LENGTH));
+      yield isAscii(bytes) ? bytes : bytes.toString("latin1");
+      if (isLast) return;
       showProgress(file, total + size);
     }
   } finally {
@@ -40,9 +44,29 @@ function* chunksOf(file: string): Generator<string> {
   }
 }
 
-/** The modules of a file, or of standard input for `-`, one at a time. */
-export function modulesOf(file: string): AsyncIterable<PtxModule> {
-  return streamModules(chunksOf(file));
+function newBuffer(): Buffer {
+  return Buffer.allocUnsafeSlow(CHUNK_BYTES);
+}
+
+/**
+ * The modules of a file, or of standard input for `-`, one at a time. Each one's text lasts until
+ * the next is asked for: its buffers are then read into again, as fresh memory costs more than the
+ * read.
+ */
+export async function* modulesOf(file: string): AsyncGenerator<PtxModule, void> {
+  /** In the order of the file. The first `spent` bytes of them are done with. */
+  const buffers: Buffer[] = [];
+  let spent = 0;
+  const nextBuffer = (): Buffer => {
+    const reuses = spent >= CHUNK_BYTES;
+    if (reuses) spent -= CHUNK_BYTES;
+    buffers.push(reuses ? buffers.shift()! : newBuffer());
+    return buffers.at(-1)!;
+  };
+  for await (const module of streamModules(chunksOf(file, nextBuffer))) {
+    yield module;
+    spent += textOf(module).length;
+  }
 }
 
 /** A file that is needed whole, with the faults that kept any of it from being read. */
@@ -57,7 +81,7 @@ export async function readWhole(
 ): Promise<WholeFile> {
   const modules: PtxModule[] = [];
   const report = new FileReport(file);
-  for await (const module of modulesOf(file)) {
+  for await (const module of streamModules(chunksOf(file, newBuffer))) {
     modules.push(module);
     report.addReadingFaults(module, matters);
   }

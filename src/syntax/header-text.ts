@@ -66,14 +66,17 @@ export function lineEndOf(text: string): string | undefined {
  * The functions whose header has a fault of reading in it. Their trees may not say all that the
  * text does.
  */
-export function faultyFunctions({ source, functions, diagnostics }: PtxModule): Set<PtxFunction> {
+export function faultyFunctions(module: PtxModule): Set<PtxFunction> {
+  const { functions, diagnostics } = module;
   const faulty = new Set<PtxFunction>();
   let index = 0;
   for (const { rule, span } of diagnostics) {
     if (!span || !rule.startsWith("syntax/")) continue;
     while ((functions[index + 1]?.header.span?.start ?? Infinity) <= span.start) index++;
     const fn = functions[index];
-    if (fn?.header.span && !faulty.has(fn) && overlaps(regionOf(source, fn), span)) faulty.add(fn);
+    if (fn?.header.span && !faulty.has(fn) && overlaps(regionOf(module.source, fn), span)) {
+      faulty.add(fn);
+    }
   }
   return faulty;
 }

@@ -1,4 +1,5 @@
-import { detach, Rope } from "../text/rope.js";
+import type { Chunk } from "../text/chunk.js";
+import { detach, keepText, Rope, textOf } from "../text/rope.js";
 import { FILE_START } from "../text/span.js";
 import { parametersOf, type PtxModule } from "./ast.js";
 import { notText } from "./bytes.js";
@@ -22,7 +23,7 @@ export function parseModule(text: string): PtxModule {
  */
 export function parseModules(text: string): PtxModule[] {
   const splitter = new Splitter();
-  return [...splitter.push(text), ...splitter.end()].map((each) => withOwnNames(readModule(each)));
+  return [...splitter.push(text), ...splitter.end()].map((each) => owned(readModule(each)));
 }
 
 /**
@@ -30,33 +31,36 @@ export function parseModules(text: string): PtxModule[] {
  * file. Each byte is read as one character.
  */
 export async function* readModules(chunks: Chunks): AsyncGenerator<PtxModule, void> {
-  for await (const module of streamModules(chunks)) yield withOwnNames(module);
+  for await (const module of streamModules(asStrings(chunks))) yield owned(module);
 }
 
 /**
- * `readModules` for a caller that keeps no name past its module, and so need not pay for copies.
+ * `readModules` for a caller that keeps nothing of a module, and so need not pay for copies. Names
+ * point into the text, and `source` is made from the chunks when it is first read.
  */
-export async function* streamModules(chunks: Chunks): AsyncGenerator<PtxModule, void> {
+export async function* streamModules(
+  chunks: AsyncIterable<Chunk> | Iterable<Chunk>,
+): AsyncGenerator<PtxModule, void> {
   const splitter = new Splitter();
   for await (const chunk of chunks) {
-    for (const text of splitter.push(typeof chunk === "string" ? chunk : latin1(chunk))) {
-      yield readModule(text);
-    }
+    for (const text of splitter.push(chunk)) yield readModule(text);
     if (splitter.isOverfull) break;
   }
   for (const text of splitter.end()) yield readModule(text);
 }
 
-/**
- * Copies the names of functions and parameters, so that one that is kept does not keep the text.
- */
-function withOwnNames(module: PtxModule): PtxModule {
+/** The module as plain data, with its names copied so that keeping one does not keep the text. */
+function owned(module: PtxModule): PtxModule {
   for (const { header } of module.functions) {
     for (const node of [header, ...parametersOf(header)] as { name: string }[]) {
       node.name = detach(node.name);
     }
   }
-  return module;
+  return keepText({ ...module }, textOf(module));
+}
+
+async function* asStrings(chunks: Chunks): AsyncGenerator<string, void> {
+  for await (const chunk of chunks) yield typeof chunk === "string" ? chunk : latin1(chunk);
 }
 
 /** The decoder that browsers call "latin1" is Windows-1252, so the bytes are widened instead. */
@@ -78,5 +82,5 @@ function parseAt(
 ): PtxModule {
   const text = new Rope([source]);
   const refusal = notText(source);
-  return withOwnNames(readModule({ ...place, text, refusal, marks: refusal ? [] : scanAll(text) }));
+  return owned(readModule({ ...place, text, refusal, marks: refusal ? [] : scanAll(source) }));
 }

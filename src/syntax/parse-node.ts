@@ -10,7 +10,7 @@ import type { FunctionHeaderDirective } from "./directive.js";
 import { lexModule, standIn } from "./lex.js";
 import { MAX_HEADER_LENGTH, OverLimit } from "./limits.js";
 import { lowerDirective, lowerHeader, lowerPrefix } from "./lower.js";
-import { parser } from "./reader.js";
+import { parser } from "./run-parser.js";
 import { scanAll } from "./scanner.js";
 import { syntaxFault, unclosedFault } from "./syntax-fault.js";
 
@@ -63,7 +63,7 @@ export function parseDirective(text: string): FunctionHeaderDirective {
 
 function tokensOf(source: string): IToken[] {
   const text = new Rope([source]);
-  const marks = scanAll(text);
+  const marks = scanAll(source);
   throwFirst(source, [...marks.flatMap((mark) => unclosedFault(mark) ?? []), ...byteFaults(text)]);
   if (source.length > MAX_HEADER_LENGTH) throwFirst(source, [new OverLimit("header", 0).fault]);
   return [...lexModule(text, marks)].flat();

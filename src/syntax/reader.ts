@@ -1,7 +1,6 @@
 import type { IToken } from "chevrotain";
 import type { FunctionCstChildren, StatementCstNode } from "../../grammar/cst.js";
 import { NEWEST_ISA } from "../../grammar/keywords.js";
-import { PtxParser } from "../../grammar/parser.js";
 import * as t from "../../grammar/tokens.js";
 import { bySpan, error, isError, type Diagnostic } from "../text/diagnostic.js";
 import { detach, keepText, type Rope } from "../text/rope.js";
@@ -20,13 +19,11 @@ import {
   spanOver,
 } from "./lower.js";
 import { Preamble } from "./preamble.js";
+import { RunParser } from "./run-parser.js";
 import { beginsSurely, runsOf } from "./runs.js";
 import type { Mark } from "./scanner.js";
 import { syntaxFault, unclosedFault } from "./syntax-fault.js";
 import { compareVersions } from "./version.js";
-
-/** Constructing a parser analyses the grammar, so there is one. */
-export const parser = new PtxParser(false);
 
 /** The text of one module, scanned but not yet parsed. */
 export interface ModuleText {
@@ -53,6 +50,7 @@ export function isFromTheFuture({ version }: { readonly version?: PtxModule["ver
 class ModuleReader {
   private readonly input: ModuleText;
   private readonly preamble: Preamble;
+  private readonly parser = new RunParser();
   private readonly faults: Diagnostic[] = [];
   private version: PtxModule["version"];
   private addressSize: PtxModule["addressSize"];
@@ -62,7 +60,7 @@ class ModuleReader {
   private readonly aliases: Alias[] = [];
   private readonly pragmas: DirectiveOf<"Pragma">[] = [];
   private readonly sections: string[] = [];
-  private readonly banners: IToken[] = [];
+  private readonly banners: string[] = [];
   /**
    * Set from a syntax fault to the end of its body or the next sure start of a statement: what is
    * between is its debris.
@@ -86,10 +84,13 @@ class ModuleReader {
     const { version, targets, addressSize, functions, variables, aliases, pragmas, sections } =
       this;
     const cubins = this.banners.flatMap(
-      ({ image }) => /^Fatbin elf.*?^arch = (\w+)/ms.exec(image)?.[1] ?? [],
+      (banner) => /^Fatbin elf.*?^arch = (\w+)/ms.exec(banner)?.[1] ?? [],
     );
+    let source: string | undefined;
     const module = {
-      source: text.slice(0, MAX_MODULE_LENGTH),
+      get source(): string {
+        return (source ??= text.slice(0, MAX_MODULE_LENGTH));
+      },
       start,
       ...(version && { version }),
       targets,
@@ -127,12 +128,7 @@ class ModuleReader {
 
   private readRun(run: IToken[], next: IToken | undefined): void {
     if (run.length === 0 || (this.recovering && !beginsSurely(run))) return;
-    parser.input = run;
-    parser.statements();
-    const statements = parser.finished as StatementCstNode[];
-    const [failure] = parser.errors;
-    // The tokens point into the text, which must be free to go with its module.
-    parser.input = [];
+    const { statements, failure } = this.parser.parse(run);
     statements.forEach((statement, index) =>
       this.add(statement, index === 0 ? run[0]! : undefined),
     );
@@ -208,7 +204,7 @@ class ModuleReader {
         "this is `cuobjdump` output, which ptxas does not read. Use `parseModules` for it.";
       this.report(error("syntax/unexpected-token", message, spanOf(banner)));
     }
-    this.banners.push(banner);
+    this.banners.push(banner.image);
   }
 
   private report(fault: Diagnostic | undefined): void {

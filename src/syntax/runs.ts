@@ -1,4 +1,4 @@
-import { tokenMatcher, type IToken } from "chevrotain";
+import { tokenMatcher, type IToken, type TokenType } from "chevrotain";
 import * as t from "../../grammar/tokens.js";
 import { MAX_HEADER_LENGTH, OverLimit } from "./limits.js";
 
@@ -10,35 +10,45 @@ for (const { tokenTypeIdx, CATEGORIES } of t.TOKENS) {
 
 /**
  * Regroups tokens into runs that each begin where a statement surely does. Each run is parsed
- * alone, so a fault costs at most the rest of its run.
+ * alone, so a fault costs at most the rest of its run. No batch may end in a function's linkage.
  */
 export function* runsOf(batches: Iterable<IToken[]>): Generator<IToken[]> {
   let run: IToken[] = [];
   for (const batch of batches) {
-    for (const token of batch) {
-      const cut = cutBefore(token, run);
-      if (cut > 0) {
-        const next = run.splice(cut);
-        yield run;
-        run = next;
-      }
-      run.push(token);
+    const cuts = cutsIn(batch, run.at(-1)?.tokenType);
+    for (let at = 0; at < (cuts[0] ?? batch.length); at++) run.push(batch[at]!);
+    for (let index = 0; index < cuts.length; index++) {
+      if (run.length > 0) yield run;
+      run = batch.slice(cuts[index], cuts[index + 1]);
     }
     if (run.length > MAX_HEADER_LENGTH) throw new OverLimit("header", run[0]!.startOffset);
   }
   yield run;
 }
 
-/** How much of the run ends before the statement that this token is in, or 0 if the run goes on. */
-function cutBefore(token: IToken, run: readonly IToken[]): number {
-  if (token.tokenType === t.FunctionKind) {
-    return run.findLastIndex((earlier) => !tokenMatcher(earlier, t.FunctionPrefix)) + 1;
+/** Where runs begin in a batch that comes after a token of type `last`. */
+function cutsIn(batch: readonly IToken[], last: TokenType | undefined): number[] {
+  const cuts: number[] = [];
+  for (let at = 0; at < batch.length; at++) {
+    const token = batch[at]!;
+    const followsEnd = last === t.Semicolon || last === t.Block;
+    last = token.tokenType;
+    if (
+      STARTS_STATEMENT[token.tokenTypeIdx] ||
+      (followsEnd && tokenMatcher(token, t.VariableStart))
+    ) {
+      let cut = at;
+      while (
+        tokenMatcher(token, t.FunctionKind) &&
+        cut > 0 &&
+        tokenMatcher(batch[cut - 1]!, t.FunctionPrefix)
+      ) {
+        cut--;
+      }
+      cuts.push(cut);
+    }
   }
-  if (STARTS_STATEMENT[token.tokenTypeIdx]) return run.length;
-  const last = run[run.length - 1]?.tokenType;
-  return (last === t.Semicolon || last === t.Block) && tokenMatcher(token, t.VariableStart)
-    ? run.length
-    : 0;
+  return cuts;
 }
 
 /**

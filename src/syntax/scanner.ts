@@ -1,4 +1,3 @@
-import type { Rope } from "../text/rope.js";
 import type { Span } from "../text/span.js";
 
 /**
@@ -165,9 +164,9 @@ function find(text: string, character: string, from: number): number {
   return found < 0 ? text.length : found;
 }
 
-/** The marks of a text that is all at hand, in pieces of whole lines. */
-export function scanAll(text: Rope, mending = false): Mark[] {
+/** The marks of a text that is all at hand. */
+export function scanAll(text: string, mending = false): Mark[] {
   const scanner = new Scanner(mending);
-  for (const piece of text.piecesIn()) scanner.scan(piece);
+  scanner.scan(text);
   return scanner.finish() || mending ? scanner.marks : scanAll(text, true);
 }

@@ -1,3 +1,4 @@
+import { decode, windowsOf, type Chunk } from "../text/chunk.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { positionAt } from "../text/position.js";
 import { Rope } from "../text/rope.js";
@@ -26,49 +27,50 @@ export class Splitter {
   private joined = false;
   private opening: Mark["kind"] | undefined;
 
-  /** Whether the current module is past its limit, so that more text would only waste memory. */
+  /**
+   * Whether the current module is past its limit, so that more text would only waste memory. A line
+   * that has not ended counts as part of it.
+   */
   get isOverfull(): boolean {
-    return this.text.length + this.carry.length > MAX_MODULE_LENGTH;
+    return this.text.length > MAX_MODULE_LENGTH;
   }
 
-  *push(chunk: string): Generator<ModuleText> {
-    if (!this.sniffed) {
-      this.carry += chunk;
-      if (this.carry.length >= SNIFF_LENGTH) yield* this.push(this.sniff());
-      return;
-    }
-    const firstEnd = chunk.indexOf("\n") + 1;
-    const lastEnd = chunk.lastIndexOf("\n") + 1;
-    if (lastEnd > 0) {
-      // Only the first line is joined to the carry; the rest of the chunk is never copied.
-      this.scan(this.carry + chunk.slice(0, firstEnd));
-      this.scan(chunk.slice(firstEnd, lastEnd));
-      this.carry = "";
-    }
-    this.carry += chunk.slice(lastEnd);
-    yield* this.take(this.scanner.marks.splice(0));
+  *push(chunk: Chunk): Generator<ModuleText> {
+    this.text.append(chunk);
+    if (this.refusal) return;
+    for (const window of windowsOf(chunk)) this.scanLines(decode(window));
+    if (this.sniffed || this.text.length >= SNIFF_LENGTH) yield* this.takeScanned();
   }
 
   *end(): Generator<ModuleText> {
-    if (!this.sniffed) yield* this.push(this.sniff());
-    this.scan(this.carry);
-    yield* this.take(this.scanner.marks.splice(0));
-    if (!this.scanner.finish() && this.text.length <= MAX_MODULE_LENGTH) {
-      [this.marks, this.offset, this.opening] = [[], 0, undefined];
-      yield* this.take(scanAll(this.text, true));
+    // What is overfull stays one module, so that its reader says why the text was not read on.
+    if (!this.isOverfull) {
+      this.scanner.scan(this.carry);
+      yield* this.takeScanned();
+      if (!this.refusal && !this.scanner.finish()) {
+        [this.marks, this.offset, this.opening] = [[], 0, undefined];
+        yield* this.take(scanAll(this.text.slice(), true));
+      }
     }
     yield this.moduleOf(this.text);
   }
 
-  private sniff(): string {
-    const head = this.carry;
-    [this.carry, this.sniffed, this.refusal] = ["", true, notText(head)];
-    return head;
+  private scanLines(text: string): void {
+    const firstEnd = text.indexOf("\n") + 1;
+    const lastEnd = text.lastIndexOf("\n") + 1;
+    if (lastEnd > 0) {
+      // Only the first line is joined to the carry; the rest is never copied.
+      this.scanner.scan(this.carry + text.slice(0, firstEnd));
+      this.scanner.scan(text.slice(firstEnd, lastEnd));
+      this.carry = "";
+    }
+    this.carry += text.slice(lastEnd);
   }
 
-  private scan(lines: string): void {
-    this.text.append(lines);
-    if (!this.refusal) this.scanner.scan(lines);
+  private takeScanned(): Iterable<ModuleText> {
+    if (!this.sniffed) this.refusal = notText(this.text.slice(0, SNIFF_LENGTH));
+    this.sniffed = true;
+    return this.refusal ? [] : this.take(this.scanner.marks.splice(0));
   }
 
   private *take(marks: readonly Mark[]): Generator<ModuleText> {

@@ -1,50 +1,59 @@
+import { decode, WINDOW, windowsOf, type Chunk } from "./chunk.js";
+
 // The two questions that are put to every byte of a file. Both are answered far sooner from bytes
 // than by a regular expression, or by an `indexOf` for each line.
 
 const encoder = new TextEncoder();
-const BLOCK = 65_536;
-/** With room to pad the last 16 bytes. */
-const words = new Int32Array(BLOCK / 4 + 4);
+/** Bytes counted in one step. */
+const STEP = 64;
+const words = new Int32Array((WINDOW + STEP) / 4);
 const bytes = new Uint8Array(words.buffer);
 
-/**
- * Puts a block of text in `bytes`, and says whether it was ASCII: the text that is as long in
- * UTF-8.
- */
-function load(block: string): boolean {
-  const { read, written } = encoder.encodeInto(block, bytes);
-  return read === block.length && written === read;
+export function isAscii(chunk: Chunk): boolean {
+  return typeof chunk !== "string" || windowsOf(chunk).every(load);
 }
 
-export function isAscii(text: string): boolean {
-  for (let start = 0; start < text.length; start += BLOCK) {
-    if (!load(text.slice(start, start + BLOCK))) return false;
-  }
-  return true;
-}
-
-export function countLineFeeds(text: string): number {
+export function countLineFeeds(chunk: Chunk): number {
   let count = 0;
-  for (let start = 0; start < text.length; start += BLOCK) {
-    const block = text.slice(start, start + BLOCK);
-    count += load(block) ? countLoaded(block.length) : block.split("\n").length - 1;
+  for (const window of windowsOf(chunk)) {
+    count += load(window) ? countIn(words, window.length) : decode(window).split("\n").length - 1;
   }
   return count;
 }
 
-function countLoaded(length: number): number {
-  bytes.fill(0, length, length + 16);
+/** Puts a window in `bytes`, and says whether it was ASCII: the text that is as long in UTF-8. */
+function load(window: Chunk): boolean {
+  if (typeof window !== "string") {
+    bytes.set(window);
+    return true;
+  }
+  const { read, written } = encoder.encodeInto(window, bytes);
+  return read === window.length && written === read;
+}
+
+function countIn(loaded: Int32Array, length: number): number {
+  bytes.fill(0, length, length + STEP);
   let count = 0;
-  for (let at = 0; at * 4 < length; at += 4) {
+  for (let at = 0; at < length; at += STEP) {
     const others =
-      notLineFeeds(words[at]!) +
-      notLineFeeds(words[at + 1]!) +
-      notLineFeeds(words[at + 2]!) +
-      notLineFeeds(words[at + 3]!);
+      othersIn16(loaded, at) +
+      othersIn16(loaded, at + 16) +
+      othersIn16(loaded, at + 32) +
+      othersIn16(loaded, at + 48);
     // The product has the sum of the four bytes in its highest.
-    count += 16 - (Math.imul(others, 0x01010101) >>> 24);
+    count += STEP - (Math.imul(others, 0x01010101) >>> 24);
   }
   return count;
+}
+
+function othersIn16(loaded: Int32Array, offset: number): number {
+  const at = offset >> 2;
+  return (
+    notLineFeeds(loaded[at]!) +
+    notLineFeeds(loaded[at + 1]!) +
+    notLineFeeds(loaded[at + 2]!) +
+    notLineFeeds(loaded[at + 3]!)
+  );
 }
 
 /** Of four ASCII bytes, makes each LF a 0 and each other a 1. */

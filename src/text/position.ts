@@ -1,5 +1,6 @@
 import { countLineFeeds } from "./census.js";
-import { Rope } from "./rope.js";
+import type { Chunk } from "./chunk.js";
+import type { Rope } from "./rope.js";
 import type { Position } from "./span.js";
 
 /** How far into each text its lines have been counted. */
@@ -18,7 +19,7 @@ export function positionAt(text: Rope, start: Position, offset: number): Positio
 }
 
 /** The position at the end of some text. */
-export function advance({ line, column }: Position, pieces: readonly string[]): Position {
+export function advance({ line, column }: Position, pieces: readonly Chunk[]): Position {
   for (const piece of pieces) {
     const last = piece.lastIndexOf("\n");
     column = last < 0 ? column + piece.length : piece.length - last;

@@ -1,17 +1,18 @@
 import { isAscii } from "./census.js";
+import { decode, partOf, type Chunk } from "./chunk.js";
 
 /**
  * Text kept in the pieces that it arrived in. Joining a module's pieces costs more than parsing its
  * headers, and nothing that reads headers needs them joined.
  */
 export class Rope {
-  private readonly pieces: string[] = [];
+  private readonly pieces: Chunk[] = [];
   /** The offset at which each piece starts. */
   private readonly starts: number[] = [];
   private size = 0;
   private ascii: boolean | undefined;
 
-  constructor(pieces: Iterable<string> = []) {
+  constructor(pieces: Iterable<Chunk> = []) {
     for (const piece of pieces) this.append(piece);
   }
 
@@ -19,25 +20,25 @@ export class Rope {
     return this.size;
   }
 
-  append(piece: string): void {
+  append(piece: Chunk): void {
     this.pieces.push(piece);
     this.starts.push(this.size);
     this.size += piece.length;
     this.ascii = undefined;
   }
 
-  piecesIn(start = 0, end = this.size): string[] {
-    const found: string[] = [];
+  piecesIn(start = 0, end = this.size): Chunk[] {
+    const found: Chunk[] = [];
     for (let index = this.indexAt(start); (this.starts[index] ?? Infinity) < end; index++) {
       const offset = this.starts[index]!;
-      found.push(this.pieces[index]!.slice(Math.max(start - offset, 0), end - offset));
+      found.push(partOf(this.pieces[index]!, Math.max(start - offset, 0), end - offset));
     }
     return found;
   }
 
   /** Adds the pieces up with `+`, so that the engine copies them only if the result is read. */
   slice(start = 0, end = this.size): string {
-    return this.piecesIn(start, end).reduce((text, piece) => text + piece, "");
+    return this.piecesIn(start, end).reduce<string>((text, piece) => text + decode(piece), "");
   }
 
   includes(character: string): boolean {

@@ -180,4 +180,11 @@ describe("readModules", () => {
       [{ message: expect.stringContaining("500 MB") }],
     ]);
   });
+
+  test("says so when it stops in a line that would start the next module", async () => {
+    const megabyte = `//${"x".repeat(2 ** 20 - 3)}\n`;
+    const chunks = [PREAMBLE, ...Array(499).fill(megabyte), `.version 9.0${" ".repeat(2 ** 20)}`];
+    const modules = await collect([...chunks, "\n.target sm_90\n"]);
+    expect(modules.at(-1).diagnostics).toMatchObject([{ rule: "syntax/over-limit" }]);
+  });
 });

@@ -20,3 +20,14 @@ test("line feeds are counted, and ASCII is told, in any text of any length", () 
     SEEDED,
   );
 });
+
+test("line feeds are counted in bytes too, from any offset", () => {
+  const text = fc.array(fc.constantFrom("\n", "\t", "\x0b", "*", "\x7f", "\0"), { maxLength: 200 });
+  fc.assert(
+    fc.property(text, fc.constantFrom(1, 3000), fc.nat(7), (units, times, from) => {
+      const bytes = Buffer.from(units.join("").repeat(times)).subarray(from);
+      expect(countLineFeeds(bytes)).toBe(bytes.toString().split("\n").length - 1);
+    }),
+    SEEDED,
+  );
+});
