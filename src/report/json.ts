@@ -1,11 +1,12 @@
+import { isAscii } from "../text/census.js";
 import { FileReport } from "./file-report.js";
 
 /** JSON lets the C1 controls through, and a terminal obeys them. */
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, null, 2).replace(
-    /[\x7f-\x9f]/g,
-    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
-  );
+  const json = JSON.stringify(value, null, 2);
+  // Several times as fast as the search below, on the megabytes that a library gives.
+  if (isAscii(json) && !json.includes("\x7f")) return json;
+  return json.replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
 }
 
 /** Writes `[{ file, [key]: [...], diagnostics }]` in parts, so that no list need be held whole. */

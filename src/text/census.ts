@@ -1,58 +1,67 @@
-import { decode, WINDOW, windowsOf, type Chunk } from "./chunk.js";
+import { windowsOf, WINDOW, type AsciiBytes, type Chunk } from "./chunk.js";
 
 // The two questions that are put to every byte of a file. Both are answered far sooner from bytes
 // than by a regular expression, or by an `indexOf` for each line.
 
 const encoder = new TextEncoder();
-/** Bytes counted in one step. */
-const STEP = 64;
-const words = new Int32Array((WINDOW + STEP) / 4);
-const bytes = new Uint8Array(words.buffer);
+const loaded = new Uint8Array(WINDOW);
 
 export function isAscii(chunk: Chunk): boolean {
   return typeof chunk !== "string" || windowsOf(chunk).every(load);
 }
 
 export function countLineFeeds(chunk: Chunk): number {
+  if (typeof chunk !== "string") return countInBytes(chunk);
   let count = 0;
   for (const window of windowsOf(chunk)) {
-    count += load(window) ? countIn(words, window.length) : decode(window).split("\n").length - 1;
+    count += load(window)
+      ? countInBytes(loaded.subarray(0, window.length))
+      : window.split("\n").length - 1;
   }
   return count;
 }
 
-/** Puts a window in `bytes`, and says whether it was ASCII: the text that is as long in UTF-8. */
-function load(window: Chunk): boolean {
-  if (typeof window !== "string") {
-    bytes.set(window);
-    return true;
-  }
-  const { read, written } = encoder.encodeInto(window, bytes);
+/** Puts a window in `loaded`, and says whether it was ASCII: the text that is as long in UTF-8. */
+function load(window: string): boolean {
+  const { read, written } = encoder.encodeInto(window, loaded);
   return read === window.length && written === read;
 }
 
-function countIn(loaded: Int32Array, length: number): number {
-  bytes.fill(0, length, length + STEP);
+/** Bytes counted in one step. */
+const STEP = 64;
+const LINE_FEED = 0x0a;
+
+function countInBytes(bytes: AsciiBytes | Uint8Array): number {
+  const { buffer, byteOffset, length } = bytes;
+  // Words must be aligned, so the bytes at each end are taken singly.
+  const start = Math.min(-byteOffset & 3, length);
+  const size = length - start - ((length - start) % STEP);
+  let count = size > 0 ? countInWords(new Int32Array(buffer, byteOffset + start, size / 4)) : 0;
+  for (let at = 0; at < start; at++) count += Number(bytes[at] === LINE_FEED);
+  for (let at = start + size; at < length; at++) count += Number(bytes[at] === LINE_FEED);
+  return count;
+}
+
+function countInWords(words: Int32Array): number {
   let count = 0;
-  for (let at = 0; at < length; at += STEP) {
+  for (let at = 0; at < words.length; at += STEP / 4) {
     const others =
-      othersIn16(loaded, at) +
-      othersIn16(loaded, at + 16) +
-      othersIn16(loaded, at + 32) +
-      othersIn16(loaded, at + 48);
+      othersInFour(words, at) +
+      othersInFour(words, at + 4) +
+      othersInFour(words, at + 8) +
+      othersInFour(words, at + 12);
     // The product has the sum of the four bytes in its highest.
     count += STEP - (Math.imul(others, 0x01010101) >>> 24);
   }
   return count;
 }
 
-function othersIn16(loaded: Int32Array, offset: number): number {
-  const at = offset >> 2;
+function othersInFour(words: Int32Array, at: number): number {
   return (
-    notLineFeeds(loaded[at]!) +
-    notLineFeeds(loaded[at + 1]!) +
-    notLineFeeds(loaded[at + 2]!) +
-    notLineFeeds(loaded[at + 3]!)
+    notLineFeeds(words[at]!) +
+    notLineFeeds(words[at + 1]!) +
+    notLineFeeds(words[at + 2]!) +
+    notLineFeeds(words[at + 3]!)
   );
 }
 

@@ -1,5 +1,5 @@
 /** What is used of a Node `Buffer`. It must hold only ASCII. */
-interface AsciiBytes extends ArrayLike<number> {
+export interface AsciiBytes extends ArrayLike<number>, ArrayBufferView {
   subarray(start: number, end: number): AsciiBytes;
   includes(character: string): boolean;
   lastIndexOf(character: string): number;
@@ -19,10 +19,10 @@ export function partOf(chunk: Chunk, start: number, end: number): Chunk {
   return typeof chunk === "string" ? chunk.slice(start, end) : chunk.subarray(start, end);
 }
 
-export function windowsOf(chunk: Chunk): Chunk[] {
-  const windows: Chunk[] = [];
+export function windowsOf<T extends Chunk>(chunk: T): T[] {
+  const windows: T[] = [];
   for (let start = 0; start < chunk.length; start += WINDOW) {
-    windows.push(partOf(chunk, start, start + WINDOW));
+    windows.push(partOf(chunk, start, start + WINDOW) as T);
   }
   return windows;
 }
