@@ -69,6 +69,20 @@ test.each([
   expect(lint(`${PREAMBLE}.entry k() ${directives} {}`)).toEqual([]);
 });
 
+test.each([
+  ["p_8 p_9 p_10", []],
+  ["p_9 p_10 p_10", ["p_10"]],
+  ["p_0 p_1 p_0", ["p_0"]],
+  ["a_1 b_1 c_1", []],
+  ["a a", ["a"]],
+  ["ab a ab", ["ab"]],
+])("of the parameters %s, those that repeat a name are %j", (names, repeated) => {
+  const params = names.split(" ").map((name) => `.param .u32 ${name}`);
+  expect(lint(`${PREAMBLE}.entry k(${params.join()}) {}`)).toMatchObject(
+    repeated.map((name) => ({ rule: "param/name", message: expect.stringContaining(name) })),
+  );
+});
+
 // What each of these releases of ptxas answered.
 test.each([
   ["// \xe9", "12.6", true],
