@@ -50,6 +50,15 @@ interface LaunchCheck {
   readonly check: (attempt: Attempt) => string | false | undefined;
 }
 
+/** The command's own warning: it takes a whole dump to tell, and a check sees one kernel. */
+export const CUBIN_ASSUMED = {
+  id: "launch/cubin-assumed",
+  severity: "warning",
+  summary:
+    "Where a dump serves the GPU with cubins alone, the command judges the header of the oldest PTX.",
+  basis: "none",
+} as const satisfies Omit<LaunchCheck, "check">;
+
 export const LAUNCH_CHECKS: readonly LaunchCheck[] = [
   {
     id: "launch/unknown-limits",

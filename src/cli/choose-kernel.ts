@@ -1,5 +1,6 @@
 import { archOf, cubinServes, reachOf } from "../analysis/compatibility.js";
 import { kernelsOf, type Kernel } from "../analysis/kernels.js";
+import { CUBIN_ASSUMED } from "../analysis/launch-checks.js";
 import { FileReach } from "../analysis/reach.js";
 import { refusalsOf } from "../lint/engine.js";
 import { FileReport, MAX_SHOWN } from "../report/file-report.js";
@@ -67,6 +68,6 @@ export async function chooseKernel(
   const message = `the dump has no PTX of this kernel for this GPU, only cubins. This assumes that one of them has the kernel, with the header that it has for ${kernel.target}.`;
   return {
     kernel: { ...kernel, target: null },
-    caveats: [warning("launch/cubin-assumed", message)],
+    caveats: [warning(CUBIN_ASSUMED.id, message)],
   };
 }

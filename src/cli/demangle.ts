@@ -4,12 +4,18 @@ import { createContext, Script } from "node:vm";
 import * as bindings from "gecko-profiler-demangle/index_bg.js";
 import wasmFile from "gecko-profiler-demangle/index_bg.wasm";
 import { printable } from "../report/theme.js";
+import { causeOf } from "./status.js";
+import { note } from "./terminal.js";
 
 /** A mangled name can refer back to its own parts, so a short one can stand for gigabytes. */
 const TIMEOUT_MS = 1000;
 
+type Demangler = (name: string) => string;
+
+const unchanged: Demangler = (name) => name;
+
 /** The package's own entry needs a bundler that knows WASM, and would load it on every run. */
-function start(): (name: string) => string {
+function load(): Demangler {
   const module = new WebAssembly.Module(readFileSync(join(__dirname, wasmFile)));
   const { exports } = new WebAssembly.Instance(module, { "./index_bg.js": bindings });
   bindings.__wbg_set_wasm(exports);
@@ -21,7 +27,17 @@ function start(): (name: string) => string {
     script.runInContext(Object.assign(context, { name }), { timeout: TIMEOUT_MS }) as string;
 }
 
-let demangler: ((name: string) => string) | undefined;
+/** WebAssembly reserves gigabytes of addresses, which a cluster's login node often forbids. */
+function start(): Demangler {
+  try {
+    return load();
+  } catch (failure) {
+    note(`ptx-header: names stay mangled (${causeOf(failure)}). If \`ulimit -v\` is set, lift it.`);
+    return unchanged;
+  }
+}
+
+let demangler: Demangler | undefined;
 
 /** A C++ or Rust name as its source has it. Any other name comes back as it is. */
 export function demangle(name: string): string {
@@ -34,7 +50,7 @@ export function demangle(name: string): string {
     return printable(demangler(mangled));
   } catch {
     // Its memory is now in no known state, so names stay mangled from here on.
-    demangler = (same) => same;
+    demangler = unchanged;
     return name;
   }
 }

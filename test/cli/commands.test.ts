@@ -123,6 +123,12 @@ test("a static kernel of an -rdc build is demangled", () => {
   expect(cli("bounds - --kernel stat", { input }).stdout).toContain("stat(int*)");
 });
 
+test("without WebAssembly, names stay mangled and the work is done", () => {
+  const { status, stdout, stderr } = cli(`bounds ${KERNELS}`, { node: ["--jitless"] });
+  expect([status, stdout]).toEqual([0, expect.stringContaining("_Z8exchangePi")]);
+  expect(stderr.match(/names stay mangled/g)).toHaveLength(1);
+});
+
 test("launch says what it assumes of a GPU that only a cubin serves", () => {
   const input = dumped("sm_80") + dumped("sm_90", ".entry k() {}");
   expect(cli("launch - --gpu A100 --block 32", { input })).toMatchObject({
@@ -130,6 +136,7 @@ test("launch says what it assumes of a GPU that only a cubin serves", () => {
     stdout: expect.stringContaining("launch/cubin-assumed"),
   });
   expect(cli("launch - --gpu T4 --block 32", { input }).status).toBe(1);
+  expect(cli("explain launch/cubin-assumed").stdout).toContain("cubins alone");
 });
 
 test("diff does not pass a file that ptxas now refuses, or a dump with no PTX", () => {
