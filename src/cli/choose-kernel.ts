@@ -12,7 +12,7 @@ import { error, locate, warning, type Diagnostic } from "../text/diagnostic.js";
 import { listed, quote } from "../text/phrase.js";
 import { demangle } from "./demangle.js";
 import { KernelPattern } from "./kernel-pattern.js";
-import { modulesOf } from "./read.js";
+import { forEachModule } from "./read.js";
 import { Failure } from "./status.js";
 import { noteDiagnostics } from "./terminal.js";
 
@@ -32,19 +32,19 @@ export async function chooseKernel(
   const report = new FileReport(file);
   const reach = new FileReach();
   const choices: Choice[] = [];
-  for await (const module of modulesOf(file)) {
+  await forEachModule(file, (module) => {
     report.addReadingFaults(module, losesText);
     reach.add(module, false);
     const kernels = kernelsOf(module, archOf(target)).filter((kernel) =>
       pattern.matches(kernel.name),
     );
-    if (kernels.length === 0) continue;
+    if (kernels.length === 0) return;
     const refusals = locate(module, refusalsOf(module)).slice(0, MAX_SHOWN);
     const reasons = refusals.map(({ rule, message, line }) =>
       error(rule, `the module does not load: on line ${line}, ${message}`),
     );
     for (const kernel of kernels) choices.push({ kernel, caveats: reasons });
-  }
+  });
   // A fault may be why the kernel is missing.
   if (choices.length === 0) noteDiagnostics(report);
   pattern.requireMatch();

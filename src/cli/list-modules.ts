@@ -3,7 +3,7 @@ import { JsonStream } from "../report/json.js";
 import type { PtxModule } from "../syntax/ast.js";
 import type { Config } from "./config.js";
 import { forEachFile } from "./inputs.js";
-import { modulesOf } from "./read.js";
+import { forEachModule } from "./read.js";
 import { FINDINGS, raiseStatus } from "./status.js";
 import { print } from "./terminal.js";
 
@@ -18,13 +18,13 @@ export async function printJsonByModule(
   await forEachFile(inputs, config, async (file) => {
     let report: FileReport | undefined;
     try {
-      for await (const module of modulesOf(file)) {
+      await forEachModule(file, async (module) => {
         // Not before, so that a file that cannot be opened has no entry.
         if (!report) await print(json.beginFile(file));
         report = (report ?? new FileReport(file)).addReadingFaults(module);
         if (report.counts.error > 0) raiseStatus(FINDINGS);
         await print(json.items(itemsOf(module)));
-      }
+      });
     } finally {
       if (report) await print(json.endFile(report));
     }

@@ -3,10 +3,10 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { FileReport } from "../report/file-report.js";
 import type { PtxModule } from "../syntax/ast.js";
 import { notText, SNIFF_LENGTH } from "../syntax/bytes.js";
-import { streamModules } from "../syntax/parse-module.js";
+import { moduleTexts } from "../syntax/parse-module.js";
+import { readModule, type ModuleText } from "../syntax/reader.js";
 import type { Chunk } from "../text/chunk.js";
 import type { Diagnostic } from "../text/diagnostic.js";
-import { textOf } from "../text/rope.js";
 import { showProgress } from "./terminal.js";
 
 const CHUNK_BYTES = 2 ** 18;
@@ -49,11 +49,14 @@ function newBuffer(): Buffer {
 }
 
 /**
- * The modules of a file, or of standard input for `-`, one at a time. Each one's text lasts until
- * the next is asked for: its buffers are then read into again, as fresh memory costs more than the
+ * Does some work on each module of a file, or of standard input for `-`. A module's text lasts only
+ * as long as the work: its buffers are then read into again, as fresh memory costs more than the
  * read.
  */
-export async function* modulesOf(file: string): AsyncGenerator<PtxModule, void> {
+export async function forEachModule(
+  file: string,
+  work: (module: PtxModule) => unknown,
+): Promise<void> {
   /** In the order of the file. The first `spent` bytes of them are done with. */
   const buffers: Buffer[] = [];
   let spent = 0;
@@ -63,9 +66,12 @@ export async function* modulesOf(file: string): AsyncGenerator<PtxModule, void> 
     buffers.push(reuses ? buffers.shift()! : newBuffer());
     return buffers.at(-1)!;
   };
-  for await (const module of streamModules(chunksOf(file, nextBuffer))) {
-    yield module;
-    spent += textOf(module).length;
+  // In a frame of its own. The loop's would hold each tree while the next module is scanned, and the
+  // collector would copy it twice.
+  const workOn = (input: ModuleText): unknown => work(readModule(input));
+  for await (const input of moduleTexts(chunksOf(file, nextBuffer))) {
+    await workOn(input);
+    spent += input.text.length;
   }
 }
 
@@ -81,7 +87,8 @@ export async function readWhole(
 ): Promise<WholeFile> {
   const modules: PtxModule[] = [];
   const report = new FileReport(file);
-  for await (const module of streamModules(chunksOf(file, newBuffer))) {
+  for await (const input of moduleTexts(chunksOf(file, newBuffer))) {
+    const module = readModule(input);
     modules.push(module);
     report.addReadingFaults(module, matters);
   }

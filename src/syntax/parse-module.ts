@@ -31,22 +31,22 @@ export function parseModules(text: string): PtxModule[] {
  * file. Each byte is read as one character.
  */
 export async function* readModules(chunks: Chunks): AsyncGenerator<PtxModule, void> {
-  for await (const module of streamModules(asStrings(chunks))) yield owned(module);
+  for await (const text of moduleTexts(asStrings(chunks))) yield owned(readModule(text));
 }
 
 /**
- * `readModules` for a caller that keeps nothing of a module, and so need not pay for copies. Names
- * point into the text, and `source` is made from the chunks when it is first read.
+ * The stream under `readModules`. A caller that keeps nothing of a module gives each text to
+ * `readModule` itself, and so does not pay for copies.
  */
-export async function* streamModules(
+export async function* moduleTexts(
   chunks: AsyncIterable<Chunk> | Iterable<Chunk>,
-): AsyncGenerator<PtxModule, void> {
+): AsyncGenerator<ModuleText, void> {
   const splitter = new Splitter();
   for await (const chunk of chunks) {
-    for (const text of splitter.push(chunk)) yield readModule(text);
+    yield* splitter.push(chunk);
     if (splitter.isOverfull) break;
   }
-  for (const text of splitter.end()) yield readModule(text);
+  yield* splitter.end();
 }
 
 /** The module as plain data, with its names copied so that keeping one does not keep the text. */

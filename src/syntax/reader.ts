@@ -38,6 +38,7 @@ export interface ModuleText {
   readonly refusal: Diagnostic | undefined;
 }
 
+/** Names point into the text, and `source` is made from its pieces when it is first read. */
 export function readModule(input: ModuleText): PtxModule {
   return new ModuleReader(input).read();
 }

@@ -11,7 +11,7 @@ import { forEachFile } from "../inputs.js";
 import { KernelPattern } from "../kernel-pattern.js";
 import { printJsonByModule } from "../list-modules.js";
 import { configOption, formatOption, INPUTS, kernelOption, subcommand } from "../options.js";
-import { modulesOf } from "../read.js";
+import { forEachModule } from "../read.js";
 import { noteDiagnostics, print, theme } from "../terminal.js";
 
 interface Flags {
@@ -61,13 +61,13 @@ async function listKernels(inputs: readonly string[], flags: Flags): Promise<voi
     await forEachFile(inputs, config, async (file) => {
       const report = new FileReport(file);
       let hasKernels = false;
-      for await (const module of modulesOf(file)) {
+      await forEachModule(file, async (module) => {
         report.addReadingFaults(module);
         const kernels = chosenIn(module);
-        if (kernels.length === 0) continue;
+        if (kernels.length === 0) return;
         await print(gap + prettyBounds(file, kernels, demangle, flags.params ?? false, theme));
         [gap, hasKernels] = ["\n", true];
-      }
+      });
       if (!hasKernels && flags.kernel === undefined && report.counts.error === 0) {
         await print(`${gap}${displayName(file)}: no kernels\n`);
       }

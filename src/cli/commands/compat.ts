@@ -10,7 +10,7 @@ import { locate } from "../../text/diagnostic.js";
 import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
 import { configOption, formatOption, INPUTS, repeated, subcommand } from "../options.js";
-import { modulesOf } from "../read.js";
+import { forEachModule } from "../read.js";
 import { FINDINGS, raiseStatus } from "../status.js";
 import { noteDiagnostics, print, theme } from "../terminal.js";
 
@@ -41,11 +41,11 @@ async function reportCompatibility(inputs: readonly string[], flags: Flags): Pro
   await forEachFile(inputs, config, async (file) => {
     const report = new FileReport(file);
     const reach = new FileReach();
-    for await (const module of modulesOf(file)) {
+    await forEachModule(file, (module) => {
       const refusals = refusalsOf(module);
       report.add(locate(module, refusals), module);
       reach.add(module, refusals.length > 0);
-    }
+    });
     const summary = compatSummary(reach, named.length > 0 ? named : GPUS);
     if (report.counts.error > 0 || (named.length > 0 && summary.gpus.some(({ loads }) => !loads))) {
       raiseStatus(FINDINGS);

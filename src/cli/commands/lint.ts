@@ -15,7 +15,7 @@ import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
 import { configOption, count, formatOption, INPUTS, repeated, subcommand } from "../options.js";
 import { findUpward, slashPath } from "../paths.js";
-import { isPartial, modulesOf, readWhole } from "../read.js";
+import { forEachModule, isPartial, readWhole } from "../read.js";
 import { Failure, FINDINGS, raiseStatus } from "../status.js";
 import { note, print, theme } from "../terminal.js";
 import { refuseStdin, rewrite } from "../write.js";
@@ -107,7 +107,7 @@ function ruleSetting(text: string): [string, RuleSetting] {
 async function lintFile(file: string, settings: Settings): Promise<FileReport> {
   const linter = new FileLinter(settings);
   const report = new FileReport(file);
-  for await (const module of modulesOf(file)) report.add(linter.next(module), module);
+  await forEachModule(file, (module) => report.add(linter.next(module), module));
   return report.add(linter.finish());
 }
 

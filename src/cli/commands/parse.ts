@@ -5,7 +5,7 @@ import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
 import { printJsonByModule } from "../list-modules.js";
 import { configOption, formatOption, INPUTS, subcommand } from "../options.js";
-import { modulesOf } from "../read.js";
+import { forEachModule } from "../read.js";
 import { noteDiagnostics, printPtx } from "../terminal.js";
 
 interface Flags {
@@ -38,12 +38,12 @@ async function printTrees(inputs: readonly string[], flags: Flags): Promise<void
   let gap = "";
   return forEachFile(inputs, config, async (file) => {
     const report = new FileReport(file);
-    for await (const module of modulesOf(file)) {
+    await forEachModule(file, async (module) => {
       report.addReadingFaults(module);
       const text = modulePtx(module);
       if (text) await printPtx(gap + text);
       gap ||= text && "\n";
-    }
+    });
     noteDiagnostics(report);
   });
 }
