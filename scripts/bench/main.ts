@@ -27,11 +27,14 @@ const INDEX_OF = String.raw`
 function report(title: string, subjects: readonly Subject[], rounds: number): void {
   console.log(`\n${title}`);
   const measurements = measure(subjects, rounds);
-  for (const { name, milliseconds, peakMB } of measurements) {
-    const ratio = (milliseconds / measurements[0]!.milliseconds).toFixed(2);
-    console.log(
-      `  ${name.padEnd(28)}${milliseconds.toFixed(0).padStart(7)} ms${ratio.padStart(8)} x${peakMB ? `${peakMB.toFixed(0).padStart(6)} MB` : ""}`,
-    );
+  for (const { name, milliseconds, fastest, slowest, peakMB } of measurements) {
+    const cells = [
+      `${milliseconds.toFixed(0)} ms`.padStart(10),
+      `(${fastest.toFixed(0)} to ${slowest.toFixed(0)})`.padStart(18),
+      `${(milliseconds / measurements[0]!.milliseconds).toFixed(2)} x`.padStart(10),
+      peakMB ? `${peakMB.toFixed(0)} MB`.padStart(9) : "",
+    ];
+    console.log(`  ${name.padEnd(24)}${cells.join("")}`);
   }
 }
 

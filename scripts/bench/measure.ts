@@ -14,6 +14,8 @@ export interface Subject {
 export interface Measurement {
   readonly name: string;
   readonly milliseconds: number;
+  readonly fastest: number;
+  readonly slowest: number;
   readonly peakMB: number | undefined;
 }
 
@@ -58,9 +60,14 @@ export function measure(subjects: readonly Subject[], rounds: number): Measureme
     return typeof subject.run === "string" ? undefined : Number(readFileSync(PEAK, "utf8")) / 1024;
   });
   const times = Array.from({ length: rounds }, () => subjects.map((subject) => once(subject)));
-  return subjects.map(({ name }, index) => ({
-    name,
-    milliseconds: times.map((round) => round[index]!).sort((a, b) => a - b)[rounds >> 1]!,
-    peakMB: peaks[index],
-  }));
+  return subjects.map(({ name }, index) => {
+    const sorted = times.map((round) => round[index]!).sort((a, b) => a - b);
+    return {
+      name,
+      milliseconds: sorted[rounds >> 1]!,
+      fastest: sorted[0]!,
+      slowest: sorted.at(-1)!,
+      peakMB: peaks[index],
+    };
+  });
 }
