@@ -64,11 +64,11 @@ function directivesByKind(
 }
 
 function notableParameters(functions: readonly PtxFunction[]): Declared[] {
-  return functions.flatMap(({ header, body }) =>
-    parametersOf(header)
-      .filter((param) => header.kind === "func" || !isUsualInKernel(param))
-      .map((param) => ({ param, header, defined: body !== undefined })),
-  );
+  return functions
+    .filter(({ header }) => header.kind === "func" || !parametersOf(header).every(isUsualInKernel))
+    .flatMap(({ header, body }) =>
+      parametersOf(header).map((param) => ({ param, header, defined: body !== undefined })),
+    );
 }
 
 const USUAL_TYPES = new Set(Object.keys(TYPE_BYTES).filter((type) => /^[busf]\d\d?$/.test(type)));

@@ -64,7 +64,7 @@ export interface Context {
   readonly functions: readonly PtxFunction[];
   /** Their directives by kind, so that a rule passes over none that it has no use for. */
   readonly directives: ReadonlyMap<DirectiveKind, readonly Stated[]>;
-  /** Their parameters and return values, but for those that no rule could fault. */
+  /** Their parameters and return values, but for a kernel in which no rule could fault any. */
   readonly parameters: readonly Declared[];
   /** False if a syntax error lost a statement, so that nothing can be called missing. */
   readonly complete: boolean;

@@ -1,4 +1,4 @@
-import { createTokenInstance, type IToken, type TokenType } from "chevrotain";
+import type { IToken, TokenType } from "chevrotain";
 import { Block, createLexer, Unclosed } from "../../grammar/tokens.js";
 import type { Rope } from "../text/rope.js";
 import type { Span } from "../text/span.js";
@@ -29,8 +29,10 @@ const STAND_INS: Partial<Record<Mark["kind"], readonly [TokenType, string]>> = {
   "unclosed comment": [Unclosed, "/*"],
 };
 
-export function standIn(type: TokenType, image: string, { start, end }: Span): IToken {
-  return createTokenInstance(type, image, start, end - 1, NaN, NaN, NaN, NaN);
+/** Not by `createTokenInstance`: its tokens hold NaN, so V8 would box every offset that they gave. */
+export function standIn(tokenType: TokenType, image: string, { start, end }: Span): IToken {
+  const tokenTypeIdx = tokenType.tokenTypeIdx!;
+  return { image, startOffset: start, tokenTypeIdx, tokenType, endOffset: end - 1 };
 }
 
 /** A module's tokens, a few at a time, with one token in the place of each marked block. */

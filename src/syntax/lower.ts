@@ -166,7 +166,8 @@ export function lowerVariables({ children }: cst.VariableCstNode): Variable[] {
 
 export function lowerInteger(token: IToken, faults: Diagnostic[]): number {
   const value = Number(integerLiteral(token.image));
-  if (value <= MAX_OPERAND) return value;
+  // The shift changes no value, but V8 then stores an integer and not a boxed float.
+  if (value <= MAX_OPERAND) return value >>> 0;
   faults.push(overflow(token, 32));
   return MAX_OPERAND;
 }
@@ -188,7 +189,10 @@ function overflow(token: IToken, bits: 32 | 64): Diagnostic {
 }
 
 function lowerList(node: cst.ParameterListCstNode | undefined, faults: Diagnostic[]): Parameter[] {
-  return node?.children.parameter?.map((child) => lowerParameter(child, faults)) ?? [];
+  // Not by `map`, whose arrays change kind once it is optimised, which undoes their readers' code.
+  const params: Parameter[] = [];
+  node?.children.parameter?.forEach((child) => params.push(lowerParameter(child, faults)));
+  return params;
 }
 
 function lowerParameter({ children }: cst.ParameterCstNode, faults: Diagnostic[]): Parameter {
@@ -251,9 +255,11 @@ function lowerAttribute(node: cst.AttributeCstNode, faults: Diagnostic[]): Attri
 }
 
 function lowerDims(node: cst.DimsCstNode, faults: Diagnostic[]): Dim3 {
-  const [x = 1, y, z] = node.children.Integer.map((token) => lowerInteger(token, faults));
-  if (y === undefined) return { x };
-  return z === undefined ? { x, y } : { x, y, z };
+  const { 0: first, 1: second, 2: third } = node.children.Integer;
+  const x = lowerInteger(first!, faults);
+  if (!second) return { x };
+  const y = lowerInteger(second, faults);
+  return third ? { x, y, z: lowerInteger(third, faults) } : { x, y };
 }
 
 function unquote({ image }: IToken): string {

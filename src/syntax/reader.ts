@@ -188,15 +188,13 @@ class ModuleReader {
     }
   }
 
-  private addFunction({ header: [node], Block }: FunctionCstChildren): void {
+  private addFunction({ header: nodes, Block }: FunctionCstChildren): void {
     const found: Diagnostic[] = [];
-    const header = lowerHeader(node!, found);
+    const header = lowerHeader(nodes[0]!, found);
     const { start, end } = header.span!;
     if (end - start > MAX_HEADER_LENGTH) throw new OverLimit("header", start);
-    const reported = found.map((fault) => this.reportUnknown(fault));
-    if (!reported.some(isError)) {
-      this.functions.push(Block ? { header, body: spanOf(Block[0]!) } : { header });
-    }
+    if (found.length > 0 && found.map((fault) => this.reportUnknown(fault)).some(isError)) return;
+    this.functions.push(Block ? { header, body: spanOf(Block[0]!) } : { header });
   }
 
   private addBanner(banner: IToken): void {

@@ -30,10 +30,12 @@ export const paramName: Rule = {
 /** Compilers' names run to kilobytes, so hashing them is slow; but their ends count up. */
 function countUp(params: readonly Parameter[]): boolean {
   let last = 0;
-  return params.every(({ name }) => {
+  for (let at = 0; at < params.length; at++) {
+    const { name } = params[at]!;
     const { length } = name;
-    const previous = last;
-    last = (length * 128 + name.charCodeAt(length - 2)) * 128 + name.charCodeAt(length - 1);
-    return last > previous;
-  });
+    const end = (length * 128 + name.charCodeAt(length - 2)) * 128 + name.charCodeAt(length - 1);
+    if (!(end > last)) return false;
+    last = end;
+  }
+  return true;
 }
