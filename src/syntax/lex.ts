@@ -60,7 +60,8 @@ function* lexInWindows(text: string, base: number): Generator<IToken[]> {
     for (const { 0: found, index } of text.matchAll(PAUSES)) {
       const end = index + found.length;
       if (!found.startsWith('"')) blanks += found.length;
-      if (end - start - blanks > MAX_HEADER_LENGTH) throw new OverLimit("header", base + start);
+      // With no tokens yet, only where the limit is passed is surely in the long statement.
+      if (end - start - blanks > MAX_HEADER_LENGTH) throw new OverLimit("header", base + index);
       if (found !== ";" || end - start < WINDOW) continue;
       yield lex(text.slice(start, end), base + start);
       [start, blanks] = [end, 0];

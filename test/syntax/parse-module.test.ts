@@ -20,6 +20,19 @@ async function collect(chunks) {
   return modules;
 }
 
+test.each([
+  ["parameters", `.entry k(${".param .u32 aaaaaaaa, ".repeat(5e5)}.param .u32 b)`],
+  ["name", `.entry ${"a".repeat(9e6)}()`],
+  ["string", `.entry k() .pragma "${"a".repeat(9e6)}";`],
+  ["blanks", `.entry k(${" ".repeat(9e6)})`],
+])("a header over the limit by its %s is blamed, and not what comes before", (_, header) => {
+  const before = `${PREAMBLE}.func f();\n`;
+  const [fault, ...rest] = parseModule(`${before}${header} {}`).diagnostics;
+  expect([fault.rule, rest]).toEqual(["syntax/over-limit", []]);
+  expect(fault.span.start).toBeGreaterThanOrEqual(before.length);
+  expect(fault.span.end).toBeLessThanOrEqual(before.length + header.length);
+});
+
 describe("a syntax fault", () => {
   test.each([
     [".entry k(.param .u32) {}", ")", "expected a parameter name after `.u32`, found `)`"],
