@@ -141,11 +141,7 @@ export class PtxParser extends CstParser {
       this.CONSUME(t.Integer, { LABEL: "pointeeAlign" });
     });
     this.CONSUME(t.ParameterName);
-    this.OPTION7(() => {
-      this.CONSUME(t.LBracket);
-      this.OPTION8(() => this.CONSUME2(t.Integer, { LABEL: "length" }));
-      this.CONSUME(t.RBracket);
-    });
+    this.OPTION7(() => this.length());
   });
 
   private readonly qualifier = this.RULE("qualifier", () => {
@@ -319,11 +315,7 @@ export class PtxParser extends CstParser {
       this.CONSUME(t.Integer, { LABEL: "count" });
       this.CONSUME(t.RAngle);
     });
-    this.MANY(() => {
-      this.CONSUME(t.LBracket);
-      this.OPTION3(() => this.CONSUME2(t.Integer, { LABEL: "length" }));
-      this.CONSUME(t.RBracket);
-    });
+    this.MANY(() => this.length());
     this.OPTION2(() => {
       this.CONSUME(t.Equals);
       this.OR({
@@ -335,6 +327,13 @@ export class PtxParser extends CstParser {
       });
     });
   });
+
+  /** Not a rule, so that it costs no node. Its numbers must be free in each rule that calls it. */
+  private length(): void {
+    this.CONSUME(t.LBracket);
+    this.OPTION8(() => this.CONSUME2(t.Integer, { LABEL: "length" }));
+    this.CONSUME(t.RBracket);
+  }
 
   private sees(distance: number, ...types: TokenType[]): boolean {
     const token = this.LA(distance);

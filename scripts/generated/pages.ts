@@ -1,5 +1,5 @@
 import { DIRECTIVES } from "../../grammar/keywords.js";
-import { CUBIN_ASSUMED, LAUNCH_CHECKS } from "../../src/analysis/launch-checks.js";
+import { LAUNCH_RULES } from "../../src/analysis/launch-checks.js";
 import { RULES } from "../../src/lint/rules.js";
 import { exampleFlags, exampleLines } from "../../src/report/explain.js";
 import { SUFFIX_KINDS } from "../../src/syntax/directive.js";
@@ -104,7 +104,7 @@ export function launchPart(): string {
   const BASES = { GPU: "confirmed on a GPU", manual: "NVIDIA's manual", none: "" };
   return markdownTable(
     ["Id", "Severity", "Rule", "Source"],
-    [...LAUNCH_CHECKS, CUBIN_ASSUMED].map(({ id, severity, summary, basis }) => [
+    LAUNCH_RULES.map(({ id, severity, summary, basis }) => [
       code(id),
       severity,
       summary,

@@ -41,23 +41,26 @@ export interface Attempt {
   readonly tile: Warp2ThreadScope | undefined;
 }
 
-interface LaunchCheck {
+interface LaunchRule {
   readonly id: string;
   readonly severity: Severity;
   readonly summary: string;
   /** "GPU" if fixtures/launches holds the driver's answer on both sides of the limit. */
   readonly basis: "GPU" | "manual" | "none";
+}
+
+interface LaunchCheck extends LaunchRule {
   readonly check: (attempt: Attempt) => string | false | undefined;
 }
 
 /** The command's own warning: it takes a whole dump to tell, and a check sees one kernel. */
-export const CUBIN_ASSUMED = {
+export const CUBIN_ASSUMED: LaunchRule = {
   id: "launch/cubin-assumed",
   severity: "warning",
   summary:
     "Where a dump serves the GPU with cubins alone, the command judges the header of the oldest PTX.",
   basis: "none",
-} as const satisfies Omit<LaunchCheck, "check">;
+};
 
 export const LAUNCH_CHECKS: readonly LaunchCheck[] = [
   {
@@ -325,6 +328,9 @@ export const LAUNCH_CHECKS: readonly LaunchCheck[] = [
     },
   },
 ];
+
+/** All that `explain` and the docs list. */
+export const LAUNCH_RULES: readonly LaunchRule[] = [...LAUNCH_CHECKS, CUBIN_ASSUMED];
 
 function useNearestBlock({ kernel, nearestBlock }: Attempt): string {
   return kernel.reqntid && blockExcess(kernel.reqntid)

@@ -15,7 +15,7 @@ export interface ParsedRun {
 const MAX_KEPT = 50_000;
 
 /**
- * Parses the runs of one module. The grammar has no actions and looks only at the types of tokens,
+ * Parses the runs of one module. The grammar decides by the types of tokens and never their text,
  * so runs with the same types have the same tree; and most kernels of a library, being instances of
  * a few templates, repeat another's types. Such a run is written into the leaves of the first one's
  * tree, so a tree is good only until the next run is parsed.

@@ -37,18 +37,16 @@ function cutsIn(batch: readonly IToken[], last: TokenType | undefined): number[]
       STARTS_STATEMENT[token.tokenTypeIdx] ||
       (followsEnd && tokenMatcher(token, t.VariableStart))
     ) {
-      let cut = at;
-      while (
-        tokenMatcher(token, t.FunctionKind) &&
-        cut > 0 &&
-        tokenMatcher(batch[cut - 1]!, t.FunctionPrefix)
-      ) {
-        cut--;
-      }
-      cuts.push(cut);
+      cuts.push(tokenMatcher(token, t.FunctionKind) ? startOfPrefix(batch, at) : at);
     }
   }
   return cuts;
+}
+
+function startOfPrefix(batch: readonly IToken[], end: number): number {
+  let start = end;
+  while (start > 0 && tokenMatcher(batch[start - 1]!, t.FunctionPrefix)) start--;
+  return start;
 }
 
 /**

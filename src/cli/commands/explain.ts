@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { CUBIN_ASSUMED, LAUNCH_CHECKS } from "../../analysis/launch-checks.js";
+import { LAUNCH_RULES } from "../../analysis/launch-checks.js";
 import { ruleNamed, RULES } from "../../lint/rules.js";
 import { prettyRule, prettyRuleList } from "../../report/explain.js";
 import { subcommand } from "../options.js";
@@ -19,7 +19,7 @@ export function addExplain(program: Command): void {
 function explain(id: string | undefined): Promise<void> {
   if (id === undefined) return print(prettyRuleList(RULES, theme));
   // `launch` reports some things that no header alone can show, and so no lint rule does.
-  const launchOnly = [...LAUNCH_CHECKS, CUBIN_ASSUMED].filter(
+  const launchOnly = LAUNCH_RULES.filter(
     (check) => check.id === id && RULES.every((rule) => rule.id !== id),
   );
   return print(
