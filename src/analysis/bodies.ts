@@ -1,47 +1,50 @@
-import { isKernel, linkageOf, type SourceModule, type Variable } from "../syntax/ast.js";
-import { Body } from "../syntax/body.js";
-import { resolveNames, type BodyNames } from "../syntax/scopes.js";
+import { linkageOf, type SourceModule, type Variable } from "../syntax/ast.js";
+import { Code } from "../syntax/code.js";
+import { sharedDeclarations } from "../syntax/shared-declarations.js";
 import { targetOf } from "../targets/architectures.js";
 import { closure, leadingTo } from "./graph.js";
 import { roundUp } from "./shape.js";
 import { comesFromDriver } from "./symbols.js";
-
-/** What one function, variable or alias contributes to the kernels that reach it. */
-export interface Uses extends BodyNames {
-  /** The functions that it names other than to call them. */
-  readonly addresses: ReadonlySet<string>;
-}
-
-interface Node extends Uses {
-  readonly setmaxnreg: boolean;
-  /** Whether it takes a function's address, or calls through one. */
-  readonly indirect: boolean;
-}
-
-const NONE: ReadonlySet<string> = new Set();
-const EMPTY: Node = {
-  mentions: NONE,
-  addresses: NONE,
-  shared: [],
-  setmaxnreg: false,
-  indirect: false,
-};
+import { isDynamicShared, isStaticShared, UseFinder, type Uses } from "./uses.js";
 
 /** A node for every function whose address is taken. ptxas lets any indirect use reach them all. */
 const ANY_ADDRESS = "*";
 const INDIRECT_CALLS: ReadonlySet<string> = new Set([".callprototype", ".calltargets"]);
+const SETMAXNREG: ReadonlySet<string> = new Set(["setmaxnreg"]);
 
 /** ptxas aligns dynamic shared memory to at least this. */
 const DYNAMIC_ALIGN = 16;
 
-/** What a module's bodies say about its kernels. They are scanned once, on the first question. */
+/** What a module's bodies say about its kernels. Each search runs once, when a question needs it. */
 export class Bodies {
   private readonly module: SourceModule;
-  private scanned: ReadonlyMap<string, Node> | undefined;
-  private notable: ReadonlySet<string> | undefined;
-  private ranks: ReadonlyMap<string, number> | undefined;
   /** 1 if the module has no dynamic shared memory. */
   private readonly dynamicAlign: number;
+
+  private readonly declarations = once(() => sharedDeclarations(this.module));
+  private readonly finder = once(() => new UseFinder(this.module, this.declarations()));
+  private readonly graph = once(() => graphOf(this.module, this.finder()));
+  private readonly ranks = once(() => layoutRanks(this.module));
+
+  /** The shared variables of each function, and each one of the module under its own name. */
+  private readonly shared = once(() => {
+    const variables = new Map<string, Variable[]>();
+    for (const variable of this.module.variables.filter(isStaticShared)) {
+      variables.set(variable.name, [variable]);
+    }
+    for (const [{ header }, declarations] of this.declarations()) {
+      variables.set(
+        header.name,
+        declarations.flatMap((declaration) => declaration.variables),
+      );
+    }
+    return { variables, reachedFrom: this.reachOf(variables.keys()) };
+  });
+
+  private readonly setmaxnregFrom = once(() =>
+    // Only the `a` and `f` targets have the instruction.
+    this.reachOf(targetOf(this.module)?.arch.suffix ? functionsWith(SETMAXNREG, this.module) : []),
+  );
 
   constructor(module: SourceModule) {
     this.module = module;
@@ -51,32 +54,22 @@ export class Bodies {
   }
 
   usesOf(name: string): Uses {
-    return this.nodes.get(name) ?? EMPTY;
+    return this.finder().usesOf(name);
   }
 
   /** The "bytes smem" of `ptxas -v`. */
   sharedBytes(kernel: string): number {
-    const others = this.reachedFrom(kernel).filter(
-      (name) => name !== kernel && this.usesOf(name).shared.length > 0,
-    );
-    const found = [kernel, ...others].flatMap((name) =>
-      this.usesOf(name).shared.map(({ variable }) => variable),
-    );
+    const { variables, reachedFrom } = this.shared();
+    const owners = reachedFrom(kernel);
+    const found = owners.flatMap((name) => variables.get(name)!);
     // The order matters only where there may be padding.
     const align = found.reduce((most, variable) => Math.max(most, variable.align), 1);
-    if (found.length < 2 || found.every(({ size }) => (size ?? 0) % align === 0)) {
-      return roundUp(endOf(found), this.dynamicAlign);
-    }
-    const variablesOf = (names: readonly string[], wanted: boolean): Uses["shared"] =>
-      names.flatMap((name) => this.usesOf(name).shared.filter(({ used }) => used === wanted));
-    const byRank = [kernel, ...others].sort((a, b) => this.rankOf(a) - this.rankOf(b));
-    // The unused ones come last: those of the kernel, and then by the name of their function.
-    const all = [...variablesOf(byRank, true), ...variablesOf([kernel, ...others.sort()], false)];
-    return roundUp(endOf(all.map(({ variable }) => variable)), this.dynamicAlign);
+    const isPacked = found.length < 2 || found.every(({ size }) => (size ?? 0) % align === 0);
+    return roundUp(endOf(isPacked ? found : this.inLayoutOrder(kernel, owners)), this.dynamicAlign);
   }
 
   usesSetmaxnreg(kernel: string): boolean {
-    return this.reachedFrom(kernel).some((name) => this.nodes.get(name)?.setmaxnreg);
+    return this.setmaxnregFrom()(kernel).length > 0;
   }
 
   /** The `.extern` functions that any code uses. Without `-c`, ptxas refuses even dead uses. */
@@ -85,44 +78,79 @@ export class Bodies {
       .filter(({ header }) => linkageOf(header) === ".extern" && !comesFromDriver(header.name))
       .map(({ header }) => header.name);
     if (externs.length === 0) return [];
-    const used = new Set([...this.nodes.values()].flatMap(({ mentions }) => [...mentions]));
+    const used = new Set(this.finder().names.flatMap((name) => [...this.usesOf(name).mentions]));
     return [...new Set(externs)].filter((name) => used.has(name));
   }
 
-  private get nodes(): ReadonlyMap<string, Node> {
-    return (this.scanned ??= scan(this.module));
+  /** The unused variables come last: those of the kernel, and then by the name of their owner. */
+  private inLayoutOrder(kernel: string, owners: readonly string[]): Variable[] {
+    const ranks = this.ranks();
+    const byRank = owners.toSorted((a, b) => ranks.get(a)! - ranks.get(b)!);
+    const byName = [kernel, ...owners.filter((name) => name !== kernel).sort()];
+    const variablesOf = (names: readonly string[], wanted: boolean): Variable[] =>
+      names
+        .flatMap((name) => this.usesOf(name).shared)
+        .flatMap(({ variable, used }) => (used === wanted ? variable : []));
+    return [...variablesOf(byRank, true), ...variablesOf(byName, false)];
   }
 
-  private rankOf(name: string): number {
-    return (this.ranks ??= layoutRanks(this.module)).get(name) ?? 0;
+  /** A function that gives those of the names that a kernel reaches, itself included. */
+  private reachOf(names: Iterable<string>): (kernel: string) => string[] {
+    const wanted = new Set(names);
+    const entries = entryNames(this.module);
+    // No kernel reaches another, so most modules need no search for names.
+    if ([...wanted].every((name) => entries.has(name))) {
+      return (kernel) => (wanted.has(kernel) ? [kernel] : []);
+    }
+    const graph = this.graph();
+    const next = (name: string): readonly string[] => graph.get(name) ?? [];
+    // Names that lead to no wanted one are left out, so most walks are short.
+    const onTheWay = leadingTo(graph.keys(), next, (name) => wanted.has(name));
+    return (kernel) =>
+      [...closure([kernel], (name) => next(name).filter((other) => onTheWay.has(other)))].filter(
+        (name) => wanted.has(name),
+      );
   }
+}
 
-  /** Functions that add nothing are left out, so most walks are short. */
-  private reachedFrom(kernel: string): string[] {
-    const { nodes } = this;
-    const next = (name: string): string[] => {
-      const { mentions, indirect } = nodes.get(name) ?? EMPTY;
-      return indirect ? [...mentions, ANY_ADDRESS] : [...mentions];
-    };
-    const notable = (this.notable ??= leadingTo(nodes.keys(), next, (name) => {
-      const { shared, setmaxnreg } = nodes.get(name)!;
-      return shared.length > 0 || setmaxnreg;
-    }));
-    return [...closure([kernel], (name) => next(name).filter((other) => notable.has(other)))];
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= compute());
+}
+
+/** For each name, the names that it leads to. A kernel's address is only for launching it. */
+function graphOf(module: SourceModule, finder: UseFinder): Map<string, string[]> {
+  const entries = entryNames(module);
+  const besidesEntries = (names: Iterable<string>): string[] =>
+    [...names].filter((name) => !entries.has(name));
+  const all = finder.names.map((name) => {
+    const { mentions, addresses } = finder.usesOf(name);
+    return { name, mentions: besidesEntries(mentions), addresses: besidesEntries(addresses) };
+  });
+  const taken = new Set(all.flatMap(({ addresses }) => addresses));
+  const indirect = new Set(taken.size > 0 ? functionsWith(INDIRECT_CALLS, module) : []);
+  const graph = new Map([[ANY_ADDRESS, [...taken]]]);
+  for (const { name, mentions, addresses } of all) {
+    const isIndirect = addresses.length > 0 || indirect.has(name);
+    graph.set(name, isIndirect ? [...mentions, ANY_ADDRESS] : mentions);
   }
+  return graph;
+}
+
+function entryNames({ functions }: SourceModule): Set<string> {
+  return new Set(functions.flatMap(({ header }) => (header.kind === "entry" ? header.name : [])));
+}
+
+/** The names of the functions whose bodies have one of the words. */
+function functionsWith(words: ReadonlySet<string>, { text, functions }: SourceModule): string[] {
+  return functions
+    .filter(({ body }) => body && Code.of(text, body).names(words).size > 0)
+    .map(({ header }) => header.name);
 }
 
 /** The bytes that variables take, when each is aligned after the one before. */
 export function endOf(variables: readonly Pick<Variable, "size" | "align">[]): number {
   return variables.reduce((end, { size, align }) => roundUp(end, align) + (size ?? 0), 0);
-}
-
-export function isDynamicShared({
-  space,
-  linkage,
-  size,
-}: Pick<Variable, "space" | "size"> & { readonly linkage?: string }): boolean {
-  return space === "shared" && linkage === "extern" && size === null;
 }
 
 /**
@@ -136,61 +164,4 @@ function layoutRanks({ functions, variables }: SourceModule): Map<string, number
     if (!exported.has(header.name)) exported.set(header.name, linkageOf(header) !== undefined);
   }
   return new Map([...exported].map(([name, is], at) => [name, is ? at : at + exported.size]));
-}
-
-function scan(module: SourceModule): Map<string, Node> {
-  const { text, functions, variables, aliases } = module;
-  const callable = new Set(
-    functions.filter((fn) => !isKernel(fn)).map(({ header }) => header.name),
-  );
-  const shared = variables.filter(
-    (variable) => variable.space === "shared" && !isDynamicShared(variable),
-  );
-  const initialized = callable.size > 0 ? variables.filter(({ initializer }) => initializer) : [];
-  const candidates = new Set([...callable, ...[...shared, ...initialized].map(({ name }) => name)]);
-  // Only the `a` and `f` targets have the instruction.
-  const maySetmaxnreg = targetOf(module)?.arch.suffix !== undefined;
-
-  const nodes = new Map<string, Node>();
-  const add = (name: string, node: Partial<Node>, operands = NONE): void => {
-    const addresses = new Set([...operands].filter((operand) => callable.has(operand)));
-    nodes.set(name, {
-      ...EMPTY,
-      ...node,
-      ...(addresses.size > 0 && { addresses, indirect: true }),
-    });
-  };
-  for (const { name, aliasee } of aliases) add(name, { mentions: new Set([aliasee]) });
-  for (const { name, initializer } of initialized) {
-    const mentions = new Body(text, initializer!).names(candidates);
-    add(name, { mentions }, mentions);
-  }
-  for (const variable of shared) add(variable.name, { shared: [{ variable, used: true }] });
-  for (const { header, body: span } of functions) {
-    if (!span) continue;
-    const body = new Body(text, span);
-    const [own, mentions] = [body.sharedVariables(), body.names(candidates)];
-    const setmaxnreg = maySetmaxnreg && body.hasSetmaxnreg();
-    const names = [...mentions, ...own.map(({ variable }) => variable.name)];
-    // Compilers never declare a mangled name twice, which spares most bodies the slow reading.
-    const isPlain = (name: string): boolean => name.startsWith("_Z") && !callable.has(name);
-    if (names.every(isPlain) && new Set(names).size === names.length) {
-      add(header.name, { mentions, shared: own, setmaxnreg });
-    } else {
-      const { operands, ...uses } = resolveNames(header, text.slice(span.start, span.end), {
-        mentions,
-        shared: own,
-      });
-      add(header.name, { ...uses, setmaxnreg }, operands);
-    }
-  }
-
-  const taken = new Set([...nodes.values()].flatMap(({ addresses }) => [...addresses]));
-  if (taken.size === 0) return nodes;
-  for (const { header, body } of functions) {
-    if (body && new Body(text, body).names(INDIRECT_CALLS).size > 0) {
-      nodes.set(header.name, { ...nodes.get(header.name)!, indirect: true });
-    }
-  }
-  return nodes.set(ANY_ADDRESS, { ...EMPTY, mentions: taken });
 }

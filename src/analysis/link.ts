@@ -3,7 +3,7 @@ import type { Demangle } from "../names/demangler.js";
 import { shortenName } from "../names/shorten.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
 import { quote } from "../text/phrase.js";
-import { isDynamicShared } from "./bodies.js";
+import { isDynamicShared } from "./uses.js";
 import { closure } from "./graph.js";
 import {
   callDifference,

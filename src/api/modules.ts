@@ -12,7 +12,7 @@ import { detach, SourceText } from "../text/source-text.js";
 
 /** The module as plain data, with its names copied so that keeping one does not keep the text. */
 export function toPtxModule(module: SourceModule): PtxModule {
-  const { text, banners: _, ptxasOptions: __, sourceSections: ___, ...tree } = module;
+  const { text, marks: _m, banners: _b, ptxasOptions: _p, sourceSections: _s, ...tree } = module;
   for (const { header } of tree.functions) {
     for (const node of [header, ...parametersOf(header)] as { name: string }[]) {
       node.name = detach(node.name);

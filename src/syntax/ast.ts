@@ -8,6 +8,7 @@ import {
   type DirectiveOf,
   type FunctionHeaderDirective,
 } from "./directive.js";
+import type { Mark } from "./scanner.js";
 
 export type StateSpace = (typeof STATE_SPACES)[number];
 export type PointeeSpace = (typeof POINTEE_SPACES)[number];
@@ -108,6 +109,8 @@ export type ModuleTree = Omit<PtxModule, "source" | "start">;
 /** A module as the library works on it. `PtxModule` is the plain copy that a caller gets. */
 export interface SourceModule extends ModuleTree {
   readonly text: SourceText;
+  /** Absent from a module that a caller has given back, which is scanned again if need be. */
+  readonly marks?: readonly Mark[];
   /** Where cuobjdump's own lines are in the text. */
   readonly banners: readonly Span[];
   /** The flags that a fatbin gives to the JIT compiler for this module. */

@@ -1,7 +1,9 @@
 import { ANY_COMMENT, anyPattern, STRING } from "../../grammar/lexical.js";
+import type { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 
 const NOT_CODE = anyPattern([ANY_COMMENT, STRING], "y");
+const NAME_CHARACTER = /[\w$]/;
 const NAME = /(?<![\w$%.])[A-Za-z_$%][\w$]*/g;
 /** Up to this many names are searched for one by one, which is faster than reading every word. */
 const FEW_NAMES = 24;
@@ -14,6 +16,11 @@ export class Code {
 
   constructor(source: string) {
     this.source = source;
+  }
+
+  /** A body or an initialiser. */
+  static of(text: SourceText, { start, end }: Span): Code {
+    return new Code(text.slice(start, end));
   }
 
   /** Those of the candidates that it mentions, outside the given spans. */
@@ -61,7 +68,7 @@ export class Code {
 }
 
 export function isNameCharacter(character: string): boolean {
-  return /[\w$]/.test(character);
+  return NAME_CHARACTER.test(character);
 }
 
 /** `indexOf` finds their first characters several times as fast as a regular expression does. */

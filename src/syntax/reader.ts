@@ -67,7 +67,7 @@ class ModuleReader {
   }
 
   read(): SourceModule {
-    const { text, unreadable } = this.input;
+    const { text, marks, unreadable } = this.input;
     try {
       if (unreadable) this.report(unreadable);
       else this.readStatements();
@@ -92,6 +92,7 @@ class ModuleReader {
       ...(this.banners.length > 0 && { dump: { cubins } }),
       diagnostics: this.diagnostics.sort(bySpan),
       text,
+      marks,
       banners: this.banners,
       ptxasOptions,
       sourceSections: this.sourceSections,

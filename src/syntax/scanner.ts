@@ -1,10 +1,20 @@
 import { CLOSERS } from "../../grammar/lexical.js";
 import type { Span } from "../text/span.js";
+import { isNameCharacter } from "./code.js";
 
-/** Text at a module's top level that the lexer must not see, or a place where a module may begin. */
+/**
+ * Text at a module's top level that the lexer must not see; or, with no length, a place where a
+ * module may begin, or a `.shared` declaration in a block.
+ */
 export interface Mark extends Span {
   readonly kind:
-    "block" | "unclosed block" | "unclosed string" | "unclosed comment" | "version" | BannerKind;
+    | "block"
+    | "unclosed block"
+    | "unclosed string"
+    | "unclosed comment"
+    | "version"
+    | "shared"
+    | BannerKind;
 }
 
 /** What cuobjdump prints: the fields above a module, or anything else between two modules. */
@@ -19,21 +29,21 @@ const BANNER_ENDS: Readonly<Record<BannerKind, RegExp>> = {
 const MEMBER_LINE = /(?<![^\n])member [^\n]+:\r?\n/y;
 
 const STOPS =
-  /[{}"]|\/[/*]|@@DWARF|Fatbin \w{1,16} code:|member |\.(?:version[ \t]+\d|nv_intermediate_source_section|source_begin)/g;
+  /[{}"]|\/[/*]|@@DWARF|Fatbin \w{1,16} code:|member |(?<![\w$])\.shared|\.(?:version[ \t]+\d|nv_intermediate_source_section|source_begin)/g;
 const STOPS_IN_RECOVERY = new RegExp(
   `${STOPS.source}|(?:\\.(?:visible|weak)[ \\t]+)?\\.(?:entry|func)(?![\\w$])`,
   "g",
 );
 
 /**
- * Finds the outermost braces, and skips comments and strings. It takes text a run of whole lines at a
+ * Finds the outermost braces and the `.shared` words in them, and skips comments and strings. It takes text a run of whole lines at a
  * time, so no word that it looks for is ever cut in two.
  *
  * Text that leaves something open is scanned again with `recovering` set. A string then ends with its
  * line, and a block where the next function starts, so that one missing `}` hides nothing after it.
  */
 export class Scanner {
-  /** In the order of the text. The reader of this list may take marks off it. */
+  /** In the order of their ends. The reader of this list may take marks off it. */
   readonly marks: Mark[] = [];
   private readonly recovering: boolean;
   /** The offset of the piece being scanned. */
@@ -48,13 +58,14 @@ export class Scanner {
   private nextClose = -1;
   private nextQuote = -1;
   private nextSlash = -1;
+  private nextShared = -1;
 
   constructor(recovering = false) {
     this.recovering = recovering;
   }
 
   scan(piece: string): void {
-    this.nextOpen = this.nextClose = this.nextQuote = this.nextSlash = -1;
+    this.nextOpen = this.nextClose = this.nextQuote = this.nextSlash = this.nextShared = -1;
     for (let at = 0; at < piece.length;) {
       if (this.open) at = this.skipToCloser(piece, at, this.open.closer);
       else if (this.banner) at = this.skipBanner(piece, at, this.banner);
@@ -92,11 +103,13 @@ export class Scanner {
       if (this.nextClose < at) this.nextClose = find(piece, "}", at);
       if (this.nextQuote < at) this.nextQuote = find(piece, '"', at);
       if (this.nextSlash < at) this.nextSlash = find(piece, "/", at);
-      at = Math.min(this.nextOpen, this.nextClose, this.nextQuote, this.nextSlash);
+      if (this.nextShared < at) this.nextShared = findShared(piece, at);
+      at = Math.min(this.nextOpen, this.nextClose, this.nextQuote, this.nextSlash, this.nextShared);
       if (at === piece.length) break;
       if (at === this.nextOpen) this.depth++;
       else if (at === this.nextClose) this.closeBrace(at);
       else if (at === this.nextQuote) this.enter('"', at);
+      else if (at === this.nextShared) this.markShared(at);
       else if (this.enter(piece.slice(at, at + 2), at)) at++;
       at++;
     }
@@ -114,6 +127,7 @@ export class Scanner {
     else if (word === "}") this.closeBrace(at);
     else if (word === ".nv_intermediate_source_section") this.inSourceSection = true;
     else if (word === ".source_begin") this.inSourceSection &&= this.enter(word, at);
+    else if (word === ".shared") this.markShared(at);
     else if (word === "member ") this.beginMember(piece, at);
     else if (!this.enter(word, at)) this.beginStatement(word, at);
     return stops.lastIndex;
@@ -143,6 +157,10 @@ export class Scanner {
     if (this.depth === 0 || --this.depth > 0) return;
     this.inSourceSection = false;
     this.mark("block", this.blockStart, this.base + at + 1);
+  }
+
+  private markShared(at: number): void {
+    if (this.depth > 0) this.mark("shared", this.base + at, this.base + at);
   }
 
   private beginStatement(word: string, at: number): void {
@@ -183,6 +201,15 @@ export class Scanner {
 function find(text: string, character: string, from: number): number {
   const found = text.indexOf(character, from);
   return found < 0 ? text.length : found;
+}
+
+/** The next `.shared` that is not a part of an instruction's name, as it is in `ld.shared.u32`. */
+function findShared(text: string, from: number): number {
+  // An `h` is found several times as fast as a dot.
+  for (let h = from + 1; (h = text.indexOf("hared", h + 1)) >= 0;) {
+    if (!isNameCharacter(text.charAt(h - 3)) && text.startsWith(".s", h - 2)) return h - 2;
+  }
+  return text.length;
 }
 
 /** The marks of a text that is all at hand. */

@@ -1,6 +1,11 @@
 import { ANY_COMMENT, anyPattern, STRING } from "../../grammar/lexical.js";
-import { parametersOf, type FunctionHeader } from "./ast.js";
-import type { SharedVariable } from "./body.js";
+import { parametersOf, type FunctionHeader, type Variable } from "./ast.js";
+
+export interface SharedVariable {
+  readonly variable: Variable;
+  /** Whether anything but its declaration names it. */
+  readonly used: boolean;
+}
 
 /** The names of its module that a body mentions, and its own `.shared` variables. */
 export interface BodyNames {
@@ -41,13 +46,14 @@ const STATEMENTS: ReadonlyMap<string, Statement> = new Map<string, Statement>([
 export function resolveNames(
   header: FunctionHeader,
   source: string,
-  found: BodyNames,
+  found: ReadonlySet<string>,
+  sharedVariables: readonly Variable[],
 ): BodyNames & { readonly operands: ReadonlySet<string> } {
-  const shared = found.shared.map(({ variable }) => ({ variable, used: false }));
+  const shared = sharedVariables.map((variable) => ({ variable, used: false }));
   const [mentions, operands] = [new Set<string>(), new Set<string>()];
   // For each name that matters, its declarations from the outermost in.
   const visible = new Map<string, { used: boolean }[]>(
-    [...found.mentions, ...shared.map(({ variable }) => variable.name)].map((name) => [name, []]),
+    [...found, ...sharedVariables.map(({ name }) => name)].map((name) => [name, []]),
   );
   const declared: { used: boolean }[][] = [];
   const blockStarts: number[] = [];
@@ -77,7 +83,7 @@ export function resolveNames(
     } else if (statement !== "prototype") {
       const local = visible.get(name)?.at(-1);
       if (local) local.used = true;
-      if (local || !found.mentions.has(name)) continue;
+      if (local || !found.has(name)) continue;
       mentions.add(name);
       if (statement !== "call") operands.add(name);
     }

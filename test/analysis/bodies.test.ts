@@ -46,10 +46,24 @@ describe("what ptxas 13.0 counts", () => {
     ["an indirect call beside a table", F + TABLE + kernel(INDIRECT), 100],
     ["the address of another function", `${F}${TABLE} .func g() { ret; }${kernel("mov.u64 %a, g; st.volatile.global.u64 [%a], %a;")}`, 100],
     ["a function in .calltargets alone", F + kernel(INDIRECT.replace(".callprototype _ ()", ".calltargets f")), 0],
+    ["an .align before the space", kernel(`${NARROW} .align 16 .shared .b8 v[4];`), 20],
+    ["an .align in a comment before it", kernel(`${NARROW} // .align 16\n.shared .b8 v[4];`), 5],
+    ["a semicolon in a comment", kernel(".shared /* ; */ .b8 v[4];"), 4],
+    ["a very long name", kernel(`.shared .b8 ${"v".repeat(3000)}[4];`), 4],
     ["a call through an alias", `${F} .func g(); .alias g, f;${kernel("call g;")}`, 100],
   ])("%s", (_, text, bytes) => {
     expect(bytesOf(PREAMBLE + text)).toEqual({ k: bytes });
   });
+});
+
+test("a kernel's address brings no shared memory with it, as in ptxas 12.0 to 13.2", () => {
+  const take = (name) => `.reg .b64 %a; mov.u64 %a, ${name}; st.volatile.global.u64 [%a], %a;`;
+  const text = `.visible .entry child();
+    .visible .func f() { .shared .b8 v[64]; st.volatile.shared.u8 [v], 1; }
+    .visible .entry parent() { ${take("child")} }
+    .visible .entry taker() { ${take("f")} }
+    .visible .entry child() { .shared .b8 s[4096]; st.volatile.shared.u8 [s], 1; }`;
+  expect(bytesOf(PREAMBLE + text)).toEqual({ parent: 0, taker: 64, child: 4096 });
 });
 
 test.each(["90a", "100a", "103a", "120a"])("sm_%s has more than 48 KiB only from CUDA 13", (sm) => {

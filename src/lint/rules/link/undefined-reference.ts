@@ -1,4 +1,4 @@
-import { isDynamicShared } from "../../../analysis/bodies.js";
+import { isDynamicShared } from "../../../analysis/uses.js";
 import { nameOf, type Link, type LinkedSymbol, type Reference } from "../../../analysis/link.js";
 import { comesFromDriver, isLibdevice } from "../../../analysis/symbols.js";
 import { plainName } from "../../../names/shorten.js";
