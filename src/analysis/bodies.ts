@@ -138,7 +138,9 @@ function graphOf(module: SourceModule, finder: UseFinder): Map<string, string[]>
 }
 
 function entryNames({ functions }: SourceModule): Set<string> {
-  return new Set(functions.flatMap(({ header }) => (header.kind === "entry" ? header.name : [])));
+  return new Set(
+    functions.filter(({ header }) => header.kind === "entry").map(({ header }) => header.name),
+  );
 }
 
 /** The names of the functions whose bodies have one of the words. */

@@ -66,10 +66,7 @@ function fatbinsOf(argument: string, modules: Modules): Fatbin[] {
     const contents = contentsOfModule(module, new Bodies(module), gateErrors(module), {
       keeps: () => true,
     });
-    return fatbinsOfModule(module).map((fatbin) => ({
-      ...fatbin,
-      images: fatbin.images.map(({ open, ...label }) => ({ ...label, contents: open && contents })),
-    }));
+    return fatbinsOfModule(module, null, { contents });
   });
 }
 

@@ -4,7 +4,8 @@ import type { DirectiveKind, FunctionHeaderDirective } from "../syntax/directive
 import * as edit from "../syntax/edit.js";
 import { formatModule } from "../syntax/format.js";
 import * as print from "../syntax/print.js";
-import { modulesIn, modulesOf, readAsOneModule, reparse } from "../syntax/read-modules.js";
+import { modulesIn, splitStream, readAsOneModule, reparse } from "../syntax/read-modules.js";
+import { readModule } from "../syntax/reader.js";
 import { Splitter } from "../syntax/splitter.js";
 import { StringBuffer } from "../syntax/text-buffer.js";
 import { requireArgument, requireObject, requireString } from "../text/argument.js";
@@ -34,8 +35,8 @@ export async function* readModules(chunks: Chunks): AsyncGenerator<PtxModule, vo
   const isIterable = Symbol.iterator in boxed || Symbol.asyncIterator in boxed;
   requireArgument(isIterable, "chunks", "an iterable of strings or bytes", chunks);
   const splitter = new Splitter(new StringBuffer());
-  for await (const module of modulesOf(asStrings(chunks), splitter, () => splitter.isOverLimit)) {
-    yield toPtxModule(module);
+  for await (const text of splitStream(asStrings(chunks), splitter, () => splitter.isOverLimit)) {
+    yield toPtxModule(readModule(text));
   }
 }
 

@@ -13,7 +13,7 @@ import { error, warning } from "../text/diagnostic.js";
 import { asUtf8 } from "../text/latin1.js";
 import { counted } from "../text/phrase.js";
 import type { Place, ReadEvents, StoredFatbin, StoredImage } from "./input.js";
-import { fatbinsOfModule, modulesOfInput } from "./text.js";
+import { fatbinsOfText } from "./text.js";
 
 /** Nine tenths of a wheel's members, which are not worth inflating to see that they are text. */
 const SOURCE_FILE =
@@ -86,9 +86,8 @@ class ContainerReader {
     try {
       const format = formatOf(await source.upTo(0, SIGNATURE_LENGTH).readAll());
       if (format) yield* this.readFormat(source, format, member, depth);
-      else if (name.endsWith(".ptx")) {
-        for await (const module of modulesOfInput(source)) yield* fatbinsOfModule(module, member);
-      } else if (/\.(?:cubin|fatbin)$/.test(name)) {
+      else if (name.endsWith(".ptx")) yield* fatbinsOfText(source, member);
+      else if (/\.(?:cubin|fatbin)$/.test(name)) {
         throw new BinaryError(
           BINARY_RULES.unreadable,
           "this member does not have the format that its name gives. It may be damaged.",

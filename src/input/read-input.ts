@@ -2,7 +2,7 @@ import { BINARY_RULES } from "../binary/binary-error.js";
 import type { ByteSource } from "../binary/byte-source.js";
 import { formatOf, SIGNATURE_LENGTH } from "../binary/sniff.js";
 import { isStream, sourceOf, type AnyInput, type ReadEvents, type StoredFatbin } from "./input.js";
-import { fatbinsOfModule, modulesOfInput } from "./text.js";
+import { fatbinsOfText } from "./text.js";
 
 /** Each fatbin of any input. Open its images before asking for the next. */
 export async function* readInput(
@@ -16,9 +16,7 @@ export async function* readInput(
     yield* readContainer(container, events);
     return;
   }
-  for await (const module of modulesOfInput(input, events.onProgress)) {
-    yield* fatbinsOfModule(module);
-  }
+  yield* fatbinsOfText(input, null, events.onProgress);
 }
 
 /** The bytes of an input whose content says that it is a binary of a known format. */

@@ -1,17 +1,52 @@
-import type { ImageLabel } from "../analysis/model.js";
+import type { Fatbin, Image, ImageLabel } from "../analysis/model.js";
 import type { SourceModule } from "../syntax/ast.js";
-import { modulesIn, modulesOf } from "../syntax/read-modules.js";
+import { splitStream, splitText } from "../syntax/read-modules.js";
+import { readModule, type ModuleText } from "../syntax/reader.js";
 import { Splitter } from "../syntax/splitter.js";
 import { ByteBuffer } from "../syntax/text-buffer.js";
 import { archOfWord, targetOf } from "../targets/architectures.js";
-import { isStream, sourceOf, type AnyInput, type ReadEvents, type StoredFatbin } from "./input.js";
+import { spent } from "../text/source-text.js";
+import {
+  isStream,
+  sourceOf,
+  type AnyInput,
+  type ReadEvents,
+  type StoredFatbin,
+  type StoredImage,
+} from "./input.js";
 
 /** Each module of an input that is read as PTX text. One is good only until the next is asked for. */
-export function modulesOfInput(
+export async function* modulesOfInput(
   input: AnyInput,
   onProgress?: ReadEvents["onProgress"],
-): AsyncIterable<SourceModule> | Iterable<SourceModule> {
-  if (typeof input === "string") return modulesIn(input);
+): AsyncGenerator<SourceModule> {
+  for await (const text of splitInput(input, onProgress)) yield readModule(text);
+}
+
+/** As `modulesOfInput`, with each module as its fatbins. */
+export async function* fatbinsOfText(
+  input: AnyInput,
+  member: string | null,
+  onProgress?: ReadEvents["onProgress"],
+): AsyncGenerator<StoredFatbin> {
+  for await (const text of splitInput(input, onProgress)) yield* lend(text, member);
+}
+
+/**
+ * Lets go of the tree once its fatbins have been used. A waiting loop still holds its last fatbin,
+ * and the collector would copy the whole tree while the next module is scanned.
+ */
+function* lend(text: ModuleText, member: string | null): Generator<StoredFatbin> {
+  let module: SourceModule | undefined = readModule(text);
+  yield* fatbinsOfModule(module, member, { open: async () => module ?? spent() });
+  module = undefined;
+}
+
+function splitInput(
+  input: AnyInput,
+  onProgress: ReadEvents["onProgress"],
+): AsyncIterable<ModuleText> | Iterable<ModuleText> {
+  if (typeof input === "string") return splitText(input);
   const source = isStream(input) ? undefined : sourceOf(input);
   async function* chunks(): AsyncGenerator<Uint8Array> {
     let done = 0;
@@ -20,16 +55,17 @@ export function modulesOfInput(
       yield chunk;
     }
   }
-  return modulesOf(chunks(), new Splitter(new ByteBuffer()));
+  return splitStream(chunks(), new Splitter(new ByteBuffer(source?.size)));
 }
 
-/** A module as a fatbin of one, and after it each cubin that a dump lists beside it. */
+/** A module as a fatbin of one, with `access` in its image; and then each cubin that a dump lists. */
 export function fatbinsOfModule(
   module: SourceModule,
   member: string | null = null,
-): StoredFatbin[] {
+  access: Pick<StoredImage, "open"> & Pick<Image, "contents"> = {},
+): Fatbin<StoredImage & Image>[] {
   const origin = module.dump ? "dump" : member === null ? "text" : "container";
-  const ptx = { ...labelOf(module), open: async (): Promise<SourceModule> => module };
+  const ptx = { ...labelOf(module), ...access };
   const cubins = (module.dump?.cubins ?? []).map((name): ImageLabel => {
     const arch = archOfWord(name)?.toNvccArch() ?? null;
     return { kind: "cubin", arch, isa: null, bytes: 0 };

@@ -1,6 +1,13 @@
 import { archOfImage } from "../analysis/select-image.js";
 import { definitionOfCompiled } from "../input/contents.js";
-import { isCubin, placeOf, type AnyInput } from "../input/input.js";
+import {
+  isCubin,
+  placeOf,
+  type AnyInput,
+  type Place,
+  type ReadEvents,
+  type StoredImage,
+} from "../input/input.js";
 import { readInput } from "../input/read-input.js";
 import { Alternatives } from "../lint/alternatives.js";
 import { lintCompiled, lintModule, severityOf } from "../lint/engine.js";
@@ -9,7 +16,6 @@ import { settingsOf, type LintOptions, type Settings, type Some } from "../lint/
 import { isRecord } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
-import type { ReadEvents } from "../input/input.js";
 import { stringsOf, type QueryOptions } from "./options.js";
 
 export interface RuleOptions extends Pick<LintOptions, "rules"> {
@@ -44,17 +50,25 @@ export async function lintFile(
   const alternatives = new Alternatives(settings);
   for await (const fatbin of readInput(input, configuredEvents(diagnostics, settings))) {
     for (const [image, own] of alternatives.add(fatbin)) {
-      const opened = await image.open?.();
-      if (!opened) continue;
-      const place = placeOf(fatbin, image);
-      if (isCubin(opened)) {
-        const kernels = opened.kernels.map(definitionOfCompiled);
-        diagnostics.add(lintCompiled(kernels, archOfImage(image)!, own), undefined, place);
-      } else diagnostics.add(lintModule(opened, own), opened.text, place);
+      await lintImage(image, own, diagnostics, placeOf(fatbin, image));
     }
   }
   diagnostics.add(alternatives.finish());
   return diagnostics.result();
+}
+
+async function lintImage(
+  image: StoredImage,
+  settings: Settings,
+  diagnostics: DiagnosticList,
+  place: Place | undefined,
+): Promise<void> {
+  const opened = await image.open?.();
+  if (!opened) return;
+  if (isCubin(opened)) {
+    const kernels = opened.kernels.map(definitionOfCompiled);
+    diagnostics.add(lintCompiled(kernels, archOfImage(image)!, settings), undefined, place);
+  } else diagnostics.add(lintModule(opened, settings), opened.text, place);
 }
 
 /** The problems of a binary have rule ids, so the user's settings apply to them too. */

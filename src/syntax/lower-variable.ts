@@ -6,7 +6,7 @@ import type { Span } from "../text/span.js";
 import type { ParameterType, StateSpace, Variable } from "./ast.js";
 import { integerLiteral } from "./integer.js";
 import { spanOf } from "./lex.js";
-import { spanOver, wordOf } from "./lower.js";
+import { spanOver, wordOf, type Draft } from "./lower.js";
 
 /** One variable for each name in a declaration. */
 export function lowerVariables({ children }: cst.VariableCstNode, text: SourceText): Variable[] {
@@ -14,33 +14,29 @@ export function lowerVariables({ children }: cst.VariableCstNode, text: SourceTe
   const space = wordOf(children.StateSpace[0]!) as StateSpace;
   const type = wordOf(children.Type[0]!) as ParameterType;
   const elementBytes = TYPE_BYTES[type] * Number(children.Vector?.[0]!.image.slice(2) ?? 1);
-  const aligns = children.qualifier?.flatMap((qualifier) => qualifier.children.Integer ?? []) ?? [];
   // ptxas ignores an `.align` below the size of an element.
-  const align = aligns.reduce(
-    (most, { image }) => Math.max(most, valueOf(image)),
-    elementBytes || 1,
-  );
-  const managed = children.qualifier?.some(
-    (qualifier) => qualifier.children.attribute?.[0]!.children.Managed,
-  );
+  let align = elementBytes || 1;
+  let managed = false;
+  for (const qualifier of children.qualifier ?? []) {
+    const { Integer, attribute } = qualifier.children;
+    if (Integer) align = Math.max(align, valueOf(Integer[0]!.image));
+    if (attribute?.[0]!.children.Managed) managed = true;
+  }
 
   return children.declarator.map(({ children: declarator }) => {
     const { Identifier, count, Block, Expression } = declarator;
-    const value = Block ?? Expression;
-    const initializer = value && spanOver(value, value);
     const elements = elementsOf(declarator, () => Block && itemsIn(text, spanOf(Block[0]!)));
-    return {
-      // `g<4>` declares g0 to g3, and not g.
-      name: detach(Identifier[0]!.image + (count ? `<${count[0]!.image}>` : "")),
-      ...(linkage && { linkage }),
-      space,
-      type,
-      size: elements === undefined ? null : elements * elementBytes,
-      align,
-      ...(managed && { managed }),
-      ...(initializer && { initializer }),
-      span: spanOf(Identifier[0]!),
-    };
+    // `g<4>` declares g0 to g3, and not g.
+    const name = detach(Identifier[0]!.image + (count ? `<${count[0]!.image}>` : ""));
+    const size = elements === undefined ? null : elements * elementBytes;
+    const span = spanOf(Identifier[0]!);
+    const variable: Draft<Variable> = linkage
+      ? { name, linkage, space, type, size, align, span }
+      : { name, space, type, size, align, span };
+    const value = Block ?? Expression;
+    if (managed) variable.managed = true;
+    if (value) variable.initializer = spanOver(value, value);
+    return variable;
   });
 }
 

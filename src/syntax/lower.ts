@@ -1,6 +1,6 @@
 import type { IToken } from "chevrotain";
 import type * as cst from "../../grammar/cst.js";
-import { DIRECTIVES } from "../../grammar/keywords.js";
+import { DIRECTIVES, STATE_SPACES, TYPE_BYTES } from "../../grammar/keywords.js";
 import { DOT_WORDS, Quoted } from "../../grammar/tokens.js";
 import { error, type Diagnostic } from "../text/diagnostic.js";
 import { didYouMean, quote } from "../text/phrase.js";
@@ -26,8 +26,13 @@ const KINDS = new Map<string, string>(
   Object.entries(DIRECTIVES).map(([kind, { keyword }]) => [keyword, kind]),
 );
 
+/** Each node gets the table's own string, which is faster to compare and to look up than a slice. */
+const WORDS = new Map<string, string>(
+  [...STATE_SPACES, ...Object.keys(TYPE_BYTES)].map((word) => [`.${word}`, word]),
+);
+
 /** Optional fields are assigned only if they are present. */
-type Draft<T> = { -readonly [K in keyof T]: T[K] };
+export type Draft<T> = { -readonly [K in keyof T]: T[K] };
 
 /** From the first of some tokens to the last of others. Tracking every node's place costs more. */
 export function spanOver(first: readonly IToken[], last: readonly IToken[]): Span {
@@ -228,9 +233,9 @@ function earlierOf(word: readonly IToken[], { children }: cst.QualifierCstNode):
   return qualifying[0]!.startOffset < word[0]!.startOffset ? qualifying : word;
 }
 
-/** Without its dot, and without the bank of `.const[2]`. */
+/** Without its dot. Only a bank, `.const[2]`, is not in the table. */
 export function wordOf({ image }: IToken): string {
-  return image.endsWith("]") ? "const" : image.slice(1);
+  return WORDS.get(image) ?? "const";
 }
 
 /** The largest alignment applies, but an illegal one is kept so that lint reports it. */

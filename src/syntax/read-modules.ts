@@ -12,9 +12,13 @@ import { StringBuffer } from "./text-buffer.js";
 
 /** Each module of a text that is all at hand. */
 export function* modulesIn(text: string): Generator<SourceModule> {
+  for (const each of splitText(text)) yield readModule(each);
+}
+
+export function* splitText(text: string): Generator<ModuleText> {
   const splitter = new Splitter(new StringBuffer());
-  for (const each of splitter.push(text)) yield readModule(each);
-  for (const each of splitter.end()) yield readModule(each);
+  yield* splitter.push(text);
+  yield* splitter.end();
 }
 
 /** The text as one module, as ptxas reads a file. */
@@ -56,15 +60,15 @@ export function reparse(
   return readAsOneModule(source, { start: module.text.start, allowsBanners, joined });
 }
 
-/** Each module of a stream. A chunk is copied before the next one is asked for. */
-export async function* modulesOf<Chunk extends string | Uint8Array>(
+/** The text of each module of a stream. A chunk is copied before the next one is asked for. */
+export async function* splitStream<Chunk extends string | Uint8Array>(
   chunks: AsyncIterable<Chunk> | Iterable<Chunk>,
   splitter: Splitter<Chunk>,
   isDone: () => boolean = () => splitter.isOverLimit || splitter.isUnreadable,
-): AsyncGenerator<SourceModule, void> {
+): AsyncGenerator<ModuleText, void> {
   for await (const chunk of chunks) {
-    for (const each of splitter.push(chunk)) yield readModule(each);
+    for (const each of splitter.push(chunk)) yield each;
     if (isDone()) break;
   }
-  for (const each of splitter.end()) yield readModule(each);
+  yield* splitter.end();
 }

@@ -29,9 +29,9 @@ const BANNER_ENDS: Readonly<Record<BannerKind, RegExp>> = {
 const MEMBER_LINE = /(?<![^\n])member [^\n]+:\r?\n/y;
 
 const STOPS =
-  /[{}"]|\/[/*]|@@DWARF|Fatbin \w{1,16} code:|member |(?<![\w$])\.shared|\.(?:version[ \t]+\d|nv_intermediate_source_section|source_begin)/g;
+  /[{}"]|\/[/*]|@@DWARF|Fatbin \w{1,16} code:|member |\.(?:version[ \t]+\d|nv_intermediate_source_section|source_begin)/g;
 const STOPS_IN_RECOVERY = new RegExp(
-  `${STOPS.source}|(?:\\.(?:visible|weak)[ \\t]+)?\\.(?:entry|func)(?![\\w$])`,
+  `${STOPS.source}|(?<![\\w$])\\.shared|(?:\\.(?:visible|weak)[ \\t]+)?\\.(?:entry|func)(?![\\w$])`,
   "g",
 );
 

@@ -18,11 +18,19 @@ export class StringBuffer implements TextBuffer<string> {
   }
 }
 
+/** More than the largest module of cuSPARSE. */
+const FIRST_ROOM = 2 ** 25;
+
 /** Uses the same memory for one module after another: fresh memory costs more than the parsing. */
 export class ByteBuffer implements TextBuffer<Uint8Array> {
-  private memory = new Uint8Array(0);
+  private memory: Uint8Array;
   private start = 0;
   private end = 0;
+
+  /** Room costs nothing until it is written to, and growing copies all. `size` is the input's. */
+  constructor(size = 0) {
+    this.memory = new Uint8Array(Math.min(size, FIRST_ROOM));
+  }
 
   get content(): Uint8Array {
     return this.memory.subarray(this.start, this.end);
@@ -31,7 +39,6 @@ export class ByteBuffer implements TextBuffer<Uint8Array> {
   append(chunk: Uint8Array): void {
     const length = this.end - this.start;
     if (length + chunk.length > this.memory.length) {
-      // Four times, since the system gives a page only when it is first written.
       const larger = new Uint8Array(Math.max(length + chunk.length, Math.min(4 * length, 2 ** 29)));
       larger.set(this.content);
       this.memory = larger;

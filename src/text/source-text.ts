@@ -55,10 +55,7 @@ export class SourceText {
   }
 
   private whole(): string | Uint8Array {
-    if (this.content === undefined) {
-      throw new Error("a module was used after the next one was read");
-    }
-    return this.content;
+    return this.content ?? spent();
   }
 
   private part(start: number, end?: number): string | Uint8Array {
@@ -70,4 +67,8 @@ export class SourceText {
 /** A copy of a slice. Engines let a slice point into the whole text, which then cannot be freed. */
 export function detach(slice: string): string {
   return ` ${slice}`.slice(1);
+}
+
+export function spent(): never {
+  throw new Error("a module was used after the next one was read");
 }
