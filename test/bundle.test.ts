@@ -29,7 +29,8 @@ test("the notices name what is bundled", () => {
     "gecko-profiler-demangle",
     "cpp_demangle",
     "rustc-demangle",
-    "zstddec",
+    "zstandard-wasm",
+    "zstd",
     "lz4js",
     "@zip.js/zip.js",
   ]) {

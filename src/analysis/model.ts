@@ -132,3 +132,6 @@ export interface ListedKernel extends LaunchBounds {
   readonly stackBytes: number | null;
   readonly codeBytes: number | null;
 }
+
+/** What the rules for cubins look at. */
+export type KernelFigures = Pick<KernelDefinition, "name" | "bounds" | "compiled">;

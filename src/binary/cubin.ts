@@ -69,7 +69,7 @@ class CubinReader {
       header.u8(8) === 7 ? this.identityOfAbi7() : this.identityOfAbi8();
     if (sm < 10) throw damaged("the cubin names no architecture");
     // The segment table is last, so without this a cut could pass.
-    this.file.part(header.u64(32), header.u16(54) * header.u16(56), "the ELF segment table");
+    this.file.require(header.u64(32), header.u16(54) * header.u16(56), "the ELF segment table");
     const isLinked = header.u16(16) !== ET_REL;
     const reserved = isLinked && sm >= RESERVED_SHARED.fromSm ? RESERVED_SHARED.bytes : 0;
     const [infos, shareds] = [this.byCodeSection(".nv.info."), this.byCodeSection(".nv.shared.")];
@@ -84,7 +84,7 @@ class CubinReader {
       const info = infos.get(section);
       if (!code || !info) throw damaged("a kernel of the cubin has no code or no attributes");
       if (kernels.length === sections.length) throw damaged("the kernels of the cubin overlap");
-      this.file.part(code.offset, code.size, "the code of a kernel");
+      this.file.require(code.offset, code.size, "the code of a kernel");
       const [shared, stack] = [shareds.get(section)?.size ?? 0, stacks.get(index) ?? UNKNOWN_STACK];
       kernels.push({
         name: name(),

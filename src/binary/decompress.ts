@@ -12,6 +12,7 @@ declare const WebAssembly: {
 /** The C API of zstd. */
 interface Zstd {
   readonly memory: { readonly buffer: ArrayBuffer };
+  _initialize(): void;
   malloc(size: number): number;
   free(address: number): void;
   ZSTD_decompress(output: number, room: number, input: number, size: number): number;
@@ -77,7 +78,9 @@ async function loadZstd(): Promise<Zstd> {
     const { base64 } = await import("../../generated/zstd-wasm.js");
     zstdModule ??= await WebAssembly.compile(encodeLatin1(atob(base64)));
     const env = { emscripten_notify_memory_growth: (): void => {} };
-    return (await WebAssembly.instantiate(zstdModule, { env })).exports;
+    const { exports } = await WebAssembly.instantiate(zstdModule, { env });
+    exports._initialize();
+    return exports;
   } catch (cause) {
     const message =
       "its images are compressed with zstd, and the decoder needs WebAssembly, which could not start. If `ulimit -v` is set, remove that limit.";

@@ -33,8 +33,13 @@ export class Fields {
     return this.little ? first + second * 2 ** 32 : first * 2 ** 32 + second;
   }
 
-  part(at: number, size: number, what: string): Fields {
+  /** Checks that a range is all there. */
+  require(at: number, size: number, what: string): void {
     if (at + size > this.bytes.length) throw pastTheEnd(what, at + size, this.bytes.length);
+  }
+
+  part(at: number, size: number, what: string): Fields {
+    this.require(at, size, what);
     return new Fields(this.bytes.subarray(at, at + size), what, this.little);
   }
 

@@ -171,6 +171,7 @@ class ContainerReader {
 
   private async openEntry(entry: FatbinEntry): Promise<SourceModule | Cubin> {
     this.current?.text.release();
+    this.current = undefined;
     const bytes = await this.decompressor.payloadOf(entry);
     if (entry.kind === "cubin") return readCubin(bytes);
     return (this.current = { ...readEmbeddedModule(bytes), ptxasOptions: entry.options });

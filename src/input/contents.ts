@@ -1,8 +1,14 @@
 import type { Bodies } from "../analysis/bodies.js";
 import { definitionsOf, kernelHeaders } from "../analysis/kernels.js";
-import type { ImageContents, KernelDefinition, ListedParameter } from "../analysis/model.js";
+import type {
+  ImageContents,
+  KernelDefinition,
+  KernelFigures,
+  ListedParameter,
+} from "../analysis/model.js";
 import { comesFromDriver, isExported, symbolsOf } from "../analysis/symbols.js";
 import type { Cubin, CubinKernel } from "../binary/cubin.js";
+import type { KernelAttributes } from "../binary/nv-info.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { printHeader } from "../syntax/print.js";
 import { locate, type Diagnostic } from "../text/diagnostic.js";
@@ -65,18 +71,35 @@ export function contentsOfCubin(
 }
 
 export function definitionOfCompiled(kernel: CubinKernel): KernelDefinition {
-  const { name, attributes, registers, sharedBytes, stackBytes, codeBytes } = kernel;
-  const {
-    maxntid,
-    reqntid,
-    reqnctapercluster,
-    maxclusterrank,
-    explicitcluster,
-    blocksareclusters,
-  } = attributes;
+  const { name, bounds, compiled } = figuresOfCompiled(kernel);
+  const { attributes, sharedBytes } = kernel;
+  return { name, line: null, bounds, params: parametersOf(attributes), sharedBytes, compiled };
+}
+
+/** All that lint needs. */
+export function figuresOfCompiled(kernel: CubinKernel): Required<KernelFigures> {
+  const { name, attributes, registers, stackBytes, codeBytes } = kernel;
   const { registerBudget, paramBytes } = attributes;
+  return {
+    name,
+    // `.minnctapersm` and `.maxnreg` leave no trace but the budget.
+    bounds: {
+      maxntid: attributes.maxntid,
+      reqntid: attributes.reqntid,
+      reqnctapercluster: attributes.reqnctapercluster,
+      minnctapersm: null,
+      maxnreg: null,
+      maxclusterrank: attributes.maxclusterrank,
+      explicitcluster: attributes.explicitcluster,
+      blocksareclusters: attributes.blocksareclusters,
+    },
+    compiled: { registers, registerBudget, paramBytes, stackBytes, codeBytes },
+  };
+}
+
+function parametersOf({ params }: KernelAttributes): ListedParameter[] {
   let end = 0;
-  const params = attributes.params.map(({ offset: recorded, size }): ListedParameter => {
+  return params.map(({ offset: recorded, size }) => {
     // A texture or sampler reference takes no room, and its recorded offset is only a marker.
     const offset = size === 0 ? end : recorded;
     end = offset + size;
@@ -91,22 +114,4 @@ export function definitionOfCompiled(kernel: CubinKernel): KernelDefinition {
       length: null,
     };
   });
-  return {
-    name,
-    line: null,
-    // `.minnctapersm` and `.maxnreg` leave no trace but the budget.
-    bounds: {
-      maxntid,
-      reqntid,
-      reqnctapercluster,
-      minnctapersm: null,
-      maxnreg: null,
-      maxclusterrank,
-      explicitcluster,
-      blocksareclusters,
-    },
-    params,
-    sharedBytes,
-    compiled: { registers, registerBudget, paramBytes, stackBytes, codeBytes },
-  };
 }

@@ -1,6 +1,6 @@
 import { Bodies } from "../analysis/bodies.js";
 import { isLaunchRule } from "../analysis/launch-limits.js";
-import type { KernelDefinition } from "../analysis/model.js";
+import type { KernelFigures } from "../analysis/model.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { READER_RULES } from "../syntax/reader-rules.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
@@ -46,7 +46,7 @@ export function lintModule(
 
 /** Runs the rules that a cubin can break over its kernels. */
 export function lintCompiled(
-  kernels: readonly KernelDefinition[],
+  kernels: readonly KernelFigures[],
   arch: GpuArch,
   settings: Settings,
 ): Diagnostic[] {
@@ -54,14 +54,20 @@ export function lintCompiled(
   const rules = MODULE_RULES.filter(
     (rule) => "checkCompiled" in rule && severityOf(rule, settings),
   );
-  return kernels.flatMap((kernel) =>
-    rules.flatMap((rule) => {
+  const found: Diagnostic[] = [];
+  for (const kernel of kernels) {
+    for (const rule of rules) {
       const finding = rule.checkCompiled!(kernel, limits);
-      if (!finding) return [];
+      if (!finding) continue;
       const message = `in ${quote(kernel.name)}, ${finding.message}`;
-      return { rule: rule.id, severity: severityOf(rule, settings, finding.severity)!, message };
-    }),
-  );
+      found.push({
+        rule: rule.id,
+        severity: severityOf(rule, settings, finding.severity)!,
+        message,
+      });
+    }
+  }
+  return found;
 }
 
 /** The user's setting, or else the finding's own severity, or else the rule's. Nothing if it is off. */

@@ -2,7 +2,7 @@ import type { Bodies } from "../analysis/bodies.js";
 import type { Destination } from "../analysis/compatibility.js";
 import type { LaunchBounds } from "../analysis/launch-bounds.js";
 import type { Link, LinkedSymbol } from "../analysis/link.js";
-import type { KernelDefinition } from "../analysis/model.js";
+import type { KernelFigures } from "../analysis/model.js";
 import type { FunctionHeader, Parameter, PtxFunction, SourceModule } from "../syntax/ast.js";
 import type { DirectiveKind, DirectiveOf } from "../syntax/directive.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
@@ -36,10 +36,7 @@ export interface Rule extends RuleInfo {
   /** Absent from a rule that the reader reports: its diagnostics pass as they are. */
   check?(context: Context): Iterable<Finding>;
   /** For a rule that also applies to the kernels of a cubin. */
-  checkCompiled?(
-    kernel: KernelDefinition,
-    limits: SmLimits | undefined,
-  ): CompiledFinding | undefined;
+  checkCompiled?(kernel: KernelFigures, limits: SmLimits | undefined): CompiledFinding | undefined;
 }
 
 export interface CompiledFinding {

@@ -1,5 +1,5 @@
 import { archOfImage } from "../analysis/select-image.js";
-import { definitionOfCompiled } from "../input/contents.js";
+import { figuresOfCompiled } from "../input/contents.js";
 import {
   isCubin,
   placeOf,
@@ -66,7 +66,7 @@ async function lintImage(
   const opened = await image.open?.();
   if (!opened) return;
   if (isCubin(opened)) {
-    const kernels = opened.kernels.map(definitionOfCompiled);
+    const kernels = opened.kernels.map(figuresOfCompiled);
     diagnostics.add(lintCompiled(kernels, archOfImage(image)!, settings), undefined, place);
   } else diagnostics.add(lintModule(opened, settings), opened.text, place);
 }
