@@ -12,6 +12,7 @@ import { toArch, type GpuArch } from "../targets/gpu-arch.js";
 import { toGpu, type Target } from "../targets/target.js";
 import { isRecord, requireArgument, requireCount, requireObject } from "../text/argument.js";
 import type { Diagnostic } from "../text/diagnostic.js";
+import { forgetLastMatch } from "../text/source-text.js";
 import { isHeader, requireHeader, toSourceModule } from "./modules.js";
 
 /** A parameter of a kernel in PTX. */
@@ -53,10 +54,10 @@ export function kernelsOf(module: PtxModule, arch?: GpuArch | string): Kernel[] 
   const source = toSourceModule(module);
   const chosen = arch === undefined ? undefined : toArch(arch);
   const place = { ...labelOf(source), member: null };
+  const definitions = definitionsOf(source, new Bodies(source));
+  forgetLastMatch();
   // What is null for a cubin is never null for PTX.
-  return definitionsOf(source, new Bodies(source)).map(
-    (definition) => listKernel(definition, place, chosen) as Kernel,
-  );
+  return definitions.map((definition) => listKernel(definition, place, chosen) as Kernel);
 }
 
 /**

@@ -3,7 +3,7 @@ import { ByteSource } from "./byte-source.js";
 import { ET_REL, readElf, SHN_XINDEX, SHT, type Elf, type ElfSection } from "./elf.js";
 import { Fields } from "./fields.js";
 import { EIATTR, forEachRecord, readKernelAttributes, type KernelAttributes } from "./nv-info.js";
-import { formatOf } from "./sniff.js";
+import { formatOf } from "../text/sniff.js";
 
 // NVIDIA does not document this format. The fields are those that ptxas 12.0 to 13.2 writes.
 

@@ -1,5 +1,6 @@
 import { encodeLatin1 } from "../text/latin1.js";
 import { damaged } from "./binary-error.js";
+import type { ByteSource } from "./byte-source.js";
 import type { FatbinEntry } from "./fatbin.js";
 import { overLimit, requirePiece, type Expansion } from "./limits.js";
 
@@ -39,10 +40,11 @@ export class Decompressor {
 
   async payloadOf({ encoding, payload, size }: FatbinEntry): Promise<Uint8Array> {
     if (encoding === "stored") return payload.readAll("the image");
-    requirePiece("the image", size);
+    requirePiece("the image", Math.max(size, payload.size));
     this.expansion.add("the image", size);
-    const input = await payload.readAll("the image");
-    const output = await (encoding === "lz4" ? this.lz4(input, size) : this.unzstd(input, size));
+    const output = await (encoding === "lz4"
+      ? this.lz4(payload, size)
+      : this.unzstd(payload, size));
     if (!output) {
       throw damaged(
         `its ${encoding} data does not expand to the ${size} bytes that its header gives`,
@@ -51,8 +53,9 @@ export class Decompressor {
     return output;
   }
 
-  private async lz4(input: Uint8Array, size: number): Promise<Uint8Array | undefined> {
-    if (size > MAX_LZ4_RATIO * input.length) return undefined;
+  private async lz4(payload: ByteSource, size: number): Promise<Uint8Array | undefined> {
+    if (size > MAX_LZ4_RATIO * payload.size) return undefined;
+    const input = await payload.readAll("the image");
     const { default: lz4 } = await import("lz4js");
     if (this.lz4Output.length < size) this.lz4Output = new Uint8Array(size);
     // Damaged data can refer to bytes that it never wrote, which must not be another image's.
@@ -60,14 +63,15 @@ export class Decompressor {
     return lz4.decompressBlock(input, output, 0, input.length, 0) === size ? output : undefined;
   }
 
-  private async unzstd(input: Uint8Array, size: number): Promise<Uint8Array | undefined> {
+  private async unzstd(payload: ByteSource, size: number): Promise<Uint8Array | undefined> {
     const zstd = (this.zstd ??= await loadZstd());
     zstd.free(this.zstdBlock);
-    const output = (this.zstdBlock = zstd.malloc(size + input.length) >>> 0);
+    const output = (this.zstdBlock = zstd.malloc(size + payload.size) >>> 0);
     if (output === 0) {
       throw overLimit(`the image needs ${size} bytes of memory, which is more than there is`);
     }
-    new Uint8Array(zstd.memory.buffer).set(input, output + size);
+    const input = new Uint8Array(zstd.memory.buffer, output + size, payload.size);
+    input.set(await payload.readAll("the image", input));
     const written = zstd.ZSTD_decompress(output, size, output + size, input.length);
     return written === size ? new Uint8Array(zstd.memory.buffer, output, size) : undefined;
   }

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import type { ByteSource } from "../binary/byte-source.js";
-import { formatOf } from "../binary/sniff.js";
+import { formatOf } from "../text/sniff.js";
 import type { AnyInput } from "../input/input.js";
 import type { QueryOptions } from "../queries/options.js";
 import { readFully } from "./descriptor.js";

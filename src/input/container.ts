@@ -6,7 +6,7 @@ import { Decompressor } from "../binary/decompress.js";
 import { fatbinsIn, type FatbinEntry } from "../binary/fatbin.js";
 import { regionsOf, type Region } from "../binary/host.js";
 import { Expansion, MAX_NESTING, overLimit } from "../binary/limits.js";
-import { formatOf, SIGNATURE_LENGTH, type Format } from "../binary/sniff.js";
+import { formatOf, SIGNATURE_LENGTH, type Format } from "../text/sniff.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { readEmbeddedModule } from "../syntax/read-modules.js";
 import { error, warning } from "../text/diagnostic.js";

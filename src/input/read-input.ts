@@ -1,6 +1,6 @@
 import { BINARY_RULES } from "../binary/binary-error.js";
 import type { ByteSource } from "../binary/byte-source.js";
-import { formatOf, SIGNATURE_LENGTH } from "../binary/sniff.js";
+import { formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
 import { isStream, sourceOf, type AnyInput, type ReadEvents, type StoredFatbin } from "./input.js";
 import { fatbinsOfText } from "./text.js";
 

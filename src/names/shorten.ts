@@ -38,13 +38,17 @@ export function localName(name: string): string {
   );
 }
 
+/** As in `fft<(unsigned int)256>`. */
+const LITERAL_TYPE = /\((?:unsigned |long |short )*(?:char|short|int|long)\)(?=-?\d)/g;
+
 /** Drops the least useful parts of a name until it fits: parameters, namespaces, inner templates. */
 export function shortenName(name: string, width: number): string {
   if (name.length <= width) return name;
   const bare = withoutParameters(name);
   if (bare.length <= width) return bare;
-  const local = localName(name);
-  if (local.length <= width || local.indexOf("<") > 0) return clip(local, width);
+  const local = localName(name).replace(LITERAL_TYPE, "");
+  if (local.length <= width) return local;
+  if (local.indexOf("<") > 0) return clip(local, width).replace(/\.{4,}$/, "...");
   // A plain name may differ from its neighbours only at its end.
   const tail = Math.floor(width / 3);
   return clip(local, width - tail) + local.slice(-tail);

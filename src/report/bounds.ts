@@ -6,7 +6,7 @@ import { counted, printable } from "../text/phrase.js";
 import { showBlock, showBytes, showCluster } from "./figures.js";
 import { displayName } from "./pretty.js";
 import { table, type Column } from "./table.js";
-import { asLines, paragraph, type Theme } from "./theme.js";
+import { asLines, paragraph, wrap, type Theme } from "./theme.js";
 
 export interface KernelView {
   readonly demangle: Demangle;
@@ -14,6 +14,9 @@ export interface KernelView {
   readonly params: boolean;
   readonly theme: Theme;
 }
+
+const SAME_NAMES =
+  "Some names are too long to tell apart here. `--format json --demangle` gives them whole.";
 
 /** One module's kernels, for people. */
 export function prettyBounds(
@@ -52,10 +55,16 @@ export function kernelTable<Row extends ListedKernel>(
   { demangle, params, theme }: KernelView,
   columns: (name: Column<Row>) => Column<Row>[],
 ): string[] {
+  const [full, shortened] = [new Set<string>(), new Set<string>()];
   const name: Column<Row> = {
     title: "kernel",
     cell: (kernel) => printable(demangle(kernel.name)),
-    shorten: shortenName,
+    shorten(text, width) {
+      const short = shortenName(text, width);
+      full.add(text);
+      shortened.add(short);
+      return short;
+    },
   };
   const lines = table(kernels, columns(name), theme);
   const titles = lines.splice(0, lines.length - kernels.length);
@@ -64,6 +73,7 @@ export function kernelTable<Row extends ListedKernel>(
     ...(params
       ? lines.flatMap((row, index) => [row, ...parameterLines(kernels[index]!, theme)])
       : lines),
+    ...(shortened.size < full.size ? [wrap(SAME_NAMES, theme.width, "")] : []),
   ];
 }
 

@@ -26,6 +26,13 @@ export function prettyContainer(
   const images = contents.reduce((sum, { count }) => sum + count, 0);
   const names = new Set(all.map(({ name }) => name)).size;
   const opened = contents.filter(({ kernels }) => kernels !== null);
+  const hasSeveral = all.length > 0 && opened.length > 1 && !view.isForOneGpu;
+  const boundsDiffer = all.some((kernel) => kernel.boundsDiffer);
+  const notes = [
+    (hasSeveral || boundsDiffer) && "Each figure is the highest of the kernel's images.",
+    boundsDiffer && "A * marks bounds that differ between them.",
+    hasSeveral && "Use --gpu for the figures on one GPU.",
+  ].filter(Boolean);
   return asLines([
     `${theme.paint("bold", displayName(file))}: ${counted(images, "image")}, ${counted(names, "kernel")} listed`,
     ...table(
@@ -46,16 +53,7 @@ export function prettyContainer(
         : [`${theme.paint("bold", printable(member))}: ${counted(kernels.size, "kernel")}`]),
       ...memberTable([...kernels.values()].sort(byName), view),
     ]),
-    ...(all.length > 0 && opened.length > 1 && !view.isForOneGpu
-      ? [
-          "",
-          wrap(
-            `Each figure is the highest of the kernel's images.${all.some(({ boundsDiffer }) => boundsDiffer) ? " A * marks bounds that differ between them." : ""} Use --gpu for the figures on one GPU.`,
-            theme.width,
-            "",
-          ),
-        ]
-      : []),
+    ...(notes.length > 0 ? ["", wrap(notes.join(" "), theme.width, "")] : []),
   ]);
 }
 

@@ -1,19 +1,16 @@
 import { anyPattern, ANY_COMMENT, LINE_COMMENT, STRING } from "../../grammar/lexical.js";
 import { error, type Diagnostic } from "../text/diagnostic.js";
 import { quote } from "../text/phrase.js";
+import { formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
 import type { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import { applySplices } from "../text/splice.js";
 import { READER_RULES } from "./reader-rules.js";
 
-/** How much of a file tells whether it is text. */
-export const SNIFF_LENGTH = 64;
+const BINARY =
+  "this is a binary, and only PTX text can be used here. To see its kernels, use `ptx-header bounds`, or give its bytes to `query.bounds`.";
 
 const NOT_TEXT: readonly (readonly [signature: RegExp, message: string])[] = [
-  [
-    /^(?:\x7fELF|!<arch>\n|P\xedU\xba|PK\x03\x04|MZ.{0,58}\0)/s,
-    "this is a binary, and only PTX text can be used here. To see its kernels, use `ptx-header bounds`, or give its bytes to `query.bounds`.",
-  ],
   [
     /^(?:\xff\xfe|\xfe\xff|\ufffd\ufffd.\0|(?:[^\0]\0){4}|(?:\0[^\0]){4})/s,
     "this file is UTF-16, and ptxas reads only ASCII. Save it as UTF-8 with no byte order mark.",
@@ -27,8 +24,10 @@ const NOT_TEXT: readonly (readonly [signature: RegExp, message: string])[] = [
 
 /** The one error of a file that is not ASCII text at all, known by how it starts. */
 export function notText(start: string): Diagnostic | undefined {
-  const head = start.slice(0, SNIFF_LENGTH);
-  const message = NOT_TEXT.find(([signature]) => signature.test(head))?.[1];
+  const head = start.slice(0, SIGNATURE_LENGTH);
+  const message = formatOf(head)
+    ? BINARY
+    : NOT_TEXT.find(([signature]) => signature.test(head))?.[1];
   return message ? error(READER_RULES.notText.id, message, { start: 0, end: 0 }) : undefined;
 }
 

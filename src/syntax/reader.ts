@@ -3,7 +3,7 @@ import type { FunctionCstChildren, StatementCstNode } from "../../grammar/cst.js
 import { NEWEST_ISA } from "../../grammar/keywords.js";
 import * as t from "../../grammar/tokens.js";
 import { bySpan, error, isError, type Diagnostic } from "../text/diagnostic.js";
-import { detach, type SourceText } from "../text/source-text.js";
+import { detach, forgetLastMatch, type SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import type { Alias, PtxFunction, PtxModule, SourceModule, Variable } from "./ast.js";
 import { readBanners } from "./banners.js";
@@ -78,8 +78,7 @@ class ModuleReader {
     const { version, targets, addressSize, functions, variables, aliases, pragmas, sections } =
       this;
     const { cubins, ptxasOptions } = readBanners(text, this.banners);
-    // The engine holds on to the last text that any regular expression matched.
-    /./.test(" ");
+    forgetLastMatch();
     return {
       ...(version && { version }),
       targets,

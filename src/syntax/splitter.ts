@@ -1,7 +1,8 @@
 import type { Diagnostic } from "../text/diagnostic.js";
+import { SIGNATURE_LENGTH } from "../text/sniff.js";
 import { SourceText } from "../text/source-text.js";
 import { FILE_START } from "../text/span.js";
-import { notText, SNIFF_LENGTH } from "./bytes.js";
+import { notText } from "./bytes.js";
 import { ChunkScanner } from "./chunk-scanner.js";
 import { MAX_MODULE_LENGTH } from "./limits.js";
 import type { ModuleText } from "./reader.js";
@@ -48,7 +49,7 @@ export class Splitter<Chunk extends string | Uint8Array> {
     this.received += chunk.length;
     if (this.unreadable) return;
     if (!this.scanner.scan(chunk)) this.cleanFrom = this.received;
-    if (this.sniffed || this.received >= SNIFF_LENGTH) yield* this.takeScanned();
+    if (this.sniffed || this.received >= SIGNATURE_LENGTH) yield* this.takeScanned();
   }
 
   *end(): Generator<ModuleText> {
@@ -67,7 +68,7 @@ export class Splitter<Chunk extends string | Uint8Array> {
   }
 
   private takeScanned(): Iterable<ModuleText> {
-    if (!this.sniffed) this.unreadable = notText(this.textOf(SNIFF_LENGTH).toString());
+    if (!this.sniffed) this.unreadable = notText(this.textOf(SIGNATURE_LENGTH).toString());
     this.sniffed = true;
     return this.unreadable ? [] : this.take(this.scanner.takeMarks());
   }

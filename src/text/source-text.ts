@@ -69,6 +69,11 @@ export function detach(slice: string): string {
   return ` ${slice}`.slice(1);
 }
 
+/** Engines also keep the last text that any regular expression matched. */
+export function forgetLastMatch(): void {
+  /./.test(" ");
+}
+
 export function spent(): never {
   throw new Error("a module was used after the next one was read");
 }

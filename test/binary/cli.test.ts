@@ -70,3 +70,20 @@ test.each([
     "in/p.whl",
   ]);
 });
+
+test.each(["", "--gpu A100"])("bounds %s explains the mark on bounds that differ", (flags) => {
+  const fatbins = [64, 128].map((threads) => pack.fatbin([ptxEntry("k", `.maxntid ${threads}`)]));
+  const cwd = folderWith({ "k.fatbin": join(...fatbins) });
+  expect(cli(`bounds k.fatbin ${flags}`.trim(), { cwd }).stdout).toMatch(/\d\*[^]*A \* marks/);
+});
+
+test("bounds says when shortened names look the same, and leaves out the types of literals", () => {
+  const nameOf = (last) => `_Z3fftI${"Lj1000E".repeat(30)}Lj${last}EEvv`;
+  const bounds = (...names) => {
+    const fatbins = names.map((name) => pack.fatbin([ptxEntry(name)]));
+    return cli("bounds k.fatbin", { cwd: folderWith({ "k.fatbin": join(...fatbins) }) }).stdout;
+  };
+  expect(bounds(nameOf(1))).toContain("fft<1000, 1000, ");
+  expect(bounds(nameOf(1))).not.toContain("too long to tell apart");
+  expect(bounds(nameOf(1), nameOf(2))).toContain("too long to tell apart");
+});

@@ -1,8 +1,6 @@
-import { decodeLatin1 } from "../text/latin1.js";
-
 export type Format = "cubin" | "elf" | "pe" | "coff" | "fatbin" | "ar" | "zip";
 
-/** How many bytes tell the format. */
+/** How many bytes tell the format of a binary, and whether a file is text. */
 export const SIGNATURE_LENGTH = 64;
 
 const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
@@ -18,7 +16,8 @@ const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
 ];
 
 /** The format of a binary, from its first bytes. */
-export function formatOf(start: Uint8Array): Format | undefined {
-  const text = decodeLatin1(start.subarray(0, SIGNATURE_LENGTH));
+export function formatOf(start: string | Uint8Array): Format | undefined {
+  const text =
+    typeof start === "string" ? start : String.fromCharCode(...start.subarray(0, SIGNATURE_LENGTH));
   return SIGNATURES.find(([, signature]) => signature.test(text))?.[0];
 }
