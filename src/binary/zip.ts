@@ -11,6 +11,7 @@ import type { Member } from "./ar.js";
 import { BINARY_RULES, BinaryError, damaged } from "./binary-error.js";
 import { ByteSource, type Storage } from "./byte-source.js";
 import type { Expansion } from "./limits.js";
+import { withNewDirectory } from "./zip-directory.js";
 
 // This file is loaded on first use, with the zip library.
 
@@ -32,12 +33,11 @@ export async function* zipMembers(
   expansion: Expansion,
   wanted: (name: string) => boolean,
 ): AsyncGenerator<Member> {
-  const reader = new SourceReader(source);
   let stored = 0;
   let hidesMember = false;
-  for await (const entry of entriesOf(reader)) {
+  for await (const { entry, reader } of entriesOf(source)) {
     // Members that share their data are how a small file makes work without end.
-    if ((stored += entry.compressedSize) > source.size) {
+    if ((stored += entry.compressedSize) > reader.size) {
       throw damaged("the members of the zip file overlap, or are larger than the file");
     }
     if (entry.directory || !wanted(entry.filename)) continue;
@@ -60,11 +60,33 @@ export async function* zipMembers(
   if (hidesMember) throw damaged("the zip directory gives a member a wrong size");
 }
 
+interface Listed {
+  readonly entry: Entry;
+  readonly reader: SourceReader;
+}
+
+/** If the directory is lost, the members that can still be found come before the error. */
+async function* entriesOf(source: ByteSource): AsyncGenerator<Listed> {
+  let hasDirectory = false;
+  try {
+    for await (const listed of directoryOf(source)) {
+      hasDirectory = true;
+      yield listed;
+    }
+  } catch (failure) {
+    if (!hasDirectory && failure instanceof BinaryError) {
+      yield* directoryOf(await withNewDirectory(source));
+    }
+    throw failure;
+  }
+}
+
 /** One at a time, since an entry takes far more memory than its record. */
-async function* entriesOf(reader: SourceReader): AsyncGenerator<Entry> {
+async function* directoryOf(source: ByteSource): AsyncGenerator<Listed> {
+  const reader = new SourceReader(source);
   const zip = new ZipReader(reader, OPTIONS);
   try {
-    yield* zip.getEntriesGenerator();
+    for await (const entry of zip.getEntriesGenerator()) yield { entry, reader };
     const doubt = zip.warnings?.find(({ reason }) => LOSES_MEMBERS.includes(reason));
     if (doubt) throw new Error(doubt.reason);
   } catch (failure) {

@@ -37,7 +37,7 @@ class ContainerReader {
   private readonly decompressor: Decompressor;
   /** The module whose text is in the decompressor's memory. */
   private current: SourceModule | undefined;
-  private hasErrors = false;
+  private lastError: BinaryError | undefined;
 
   constructor(source: ByteSource, events: ReadEvents) {
     const { onProgress } = events;
@@ -63,7 +63,7 @@ class ContainerReader {
         member,
       });
     }
-    if (readable + unreadable.size > 0 || this.hasErrors) return;
+    if (readable + unreadable.size > 0 || this.lastError) return;
     const message =
       "this file has no device code: no fatbin, cubin or PTX was found in it. Check that it is a CUDA build.";
     this.events.onProblem(error(BINARY_RULES.noDeviceCode, message), { member: null });
@@ -177,8 +177,10 @@ class ContainerReader {
     return (this.current = { ...readEmbeddedModule(bytes), ptxasOptions: entry.options });
   }
 
-  private report({ rule, message }: BinaryError, place: Place): void {
-    this.hasErrors = true;
+  private report(failure: BinaryError, place: Place): void {
+    // A member that cannot be inflated to its end fails in the same way each time it is read.
+    if (failure === this.lastError) return;
+    const { rule, message } = (this.lastError = failure);
     this.events.onProblem(error(rule, message), place);
   }
 }

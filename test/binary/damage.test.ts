@@ -25,6 +25,7 @@ test.each([
   ["a COFF object", pack.coff(SECTIONS, "object")],
   ["a PE image", pack.coff(SECTIONS, "image")],
   ["an archive", pack.ar(MEMBERS)],
+  ["a zip", pack.zip(MEMBERS)],
   ["a zip in a zip", pack.zip([{ name: "in.zip", bytes: STORED }], { stored: true })],
 ])("reports each cut of %s", async (_, bytes) => {
   // The last byte of an archive may be padding.
@@ -43,6 +44,29 @@ test("reads the whole images before a cut", async () => {
     { arch: "sm_80", kernels: 6 },
     { arch: "sm_90a", kernels: 6 },
   ]);
+});
+
+test.each([{}, { stored: true }, { zip64: true }])(
+  "reads the members before the cut in a zip, and names the one that is cut: %j",
+  async (options) => {
+    const zip = pack.zip([...MEMBERS, { name: "c.cubin", bytes: CUBIN }], options);
+    expect(await read(zip.subarray(0, zip.indexOf("PK\x01\x02") - 500))).toEqual({
+      kernels: ["a.o: a", "b.o: b"],
+      problems: [
+        expect.stringMatching(/^c.cubin: error binary\/damaged: the zip file ends inside/),
+        expect.stringMatching(/^error binary\/damaged: the zip directory/),
+      ],
+    });
+  },
+);
+
+test("reads the fatbins before the cut in a large member of a zip, and reports it once", async () => {
+  const sections = [SECTIONS[0], { name: ".data", bytes: new Uint8Array(2 ** 24) }];
+  const zip = pack.zip([{ name: "k.so", bytes: pack.elf(sections) }], { stored: true });
+  expect(await read(zip.subarray(0, 2 ** 23))).toEqual({
+    kernels: ["k.so: a", "k.so: b"],
+    problems: [expect.stringContaining("ends inside"), expect.stringContaining("directory")],
+  });
 });
 
 test.each([
