@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { kernelsOf, lint, parseModule } from "../../src/index.js";
+import { kernelsOf, lint, parseModule, query } from "../../src/index.js";
 import { PREAMBLE, records } from "../ptx.js";
 
 const bytesOf = (ptx, arch) =>
@@ -76,5 +76,19 @@ test("a declaration is found once, wherever it is in a long body", () => {
   for (let padding = 32_750; padding < 32_780; padding++) {
     const body = `{${" ".repeat(padding)}.shared .b8 s[5]; st.shared.u8 [s], 1; }`;
     expect(bytesOf(`${PREAMBLE}.entry k() ${body}`)).toEqual({ k: 5 });
+  }
+});
+
+test("declarations are found across the chunks of a file, and after a missing brace", async () => {
+  const count = 12_000;
+  const kernels = Array.from(
+    { length: count },
+    (_, n) => `.entry k${n}() {\n.shared\n.b8 v[${n + 1}];\nld.shared.u8 r, [v];\n}\n`,
+  ).join("");
+  for (const last of ["", ".func open() {\n"]) {
+    const result = await query.bounds(Buffer.from(PREAMBLE + last + kernels));
+    expect(result.kernels.map(({ sharedBytes }) => sharedBytes)).toEqual(
+      Array.from({ length: count }, (_, n) => n + 1),
+    );
   }
 });
