@@ -23,7 +23,9 @@ export function gateErrors(module: ModuleTree): Diagnostic[] {
   const uses = featuresOfModule(module);
   const target = targetOf(module);
   const isa = module.version?.isa;
-  const tooNew = uses.filter(({ gate }) => isa && compareVersions(gate.isa, isa) > 0);
+  const needed = [...new Set(uses.map(({ gate }) => gate.isa))];
+  const newer = needed.filter((version) => isa && compareVersions(version, isa) > 0);
+  const tooNew = uses.filter(({ gate }) => newer.includes(gate.isa));
   return [
     ...tooNew.map(({ feature, gate, span }) =>
       error(

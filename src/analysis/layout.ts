@@ -47,7 +47,8 @@ export function extentOf(param: Parameter): Extent {
 
 /** The offset of each parameter, and then the end of the last one that takes room. */
 function offsetsFrom(bank: number, params: readonly Extent[]): number[] {
-  let [end, total] = [0, 0];
+  let end = 0;
+  let total = 0;
   const offsets = params.map(({ size, align }) => {
     const offset = roundUp(bank + end, align ?? 1) - bank;
     end = offset + size;

@@ -72,11 +72,11 @@ export class ByteSource {
     return this.storage.read(this.offset, this.size, scratch);
   }
 
-  /** All the bytes in order. Each chunk is good only until the next is asked for. */
-  async *chunks(): AsyncGenerator<Uint8Array> {
-    const scratch = new Uint8Array(Math.min(CHUNK, this.size));
+  /** All the bytes in order. A chunk may be read into the memory that `room` gives for it. */
+  async *chunks(room?: (size: number) => Uint8Array): AsyncGenerator<Uint8Array> {
     for (let at = 0; at < this.size; at += CHUNK) {
-      yield this.upTo(at, CHUNK).readAll("a chunk", scratch);
+      const chunk = this.upTo(at, CHUNK);
+      yield chunk.readAll("a chunk", room?.(chunk.size));
     }
   }
 }

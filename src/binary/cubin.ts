@@ -85,7 +85,8 @@ class CubinReader {
       if (!code || !info) throw damaged("a kernel of the cubin has no code or no attributes");
       if (kernels.length === sections.length) throw damaged("the kernels of the cubin overlap");
       this.file.require(code.offset, code.size, "the code of a kernel");
-      const [shared, stack] = [shareds.get(section)?.size ?? 0, stacks.get(index) ?? UNKNOWN_STACK];
+      const shared = shareds.get(section)?.size ?? 0;
+      const stack = stacks.get(index) ?? UNKNOWN_STACK;
       kernels.push({
         name: name(),
         attributes: readKernelAttributes(this.contentsOf(info)),

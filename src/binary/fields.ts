@@ -29,7 +29,8 @@ export class Fields {
 
   /** Rounded above 2^53, which is past the end of any file. */
   u64(at: number): number {
-    const [first, second] = [this.u32(at), this.u32(at + 4)];
+    const first = this.u32(at);
+    const second = this.u32(at + 4);
     return this.little ? first + second * 2 ** 32 : first * 2 ** 32 + second;
   }
 

@@ -48,14 +48,16 @@ function splitInput(
 ): AsyncIterable<ModuleText> | Iterable<ModuleText> {
   if (typeof input === "string") return splitText(input);
   const source = isStream(input) ? undefined : sourceOf(input);
+  const buffer = new ByteBuffer(source?.size);
+  const all = source?.chunks((size) => buffer.room(size)) ?? (input as AsyncIterable<Uint8Array>);
   async function* chunks(): AsyncGenerator<Uint8Array> {
     let done = 0;
-    for await (const chunk of source?.chunks() ?? (input as AsyncIterable<Uint8Array>)) {
+    for await (const chunk of all) {
       onProgress?.((done += chunk.length), source?.size);
       yield chunk;
     }
   }
-  return splitStream(chunks(), new Splitter(new ByteBuffer(source?.size)));
+  return splitStream(chunks(), new Splitter(buffer));
 }
 
 /** A module as a fatbin of one, with `access` in its image; and then each cubin that a dump lists. */

@@ -78,7 +78,8 @@ function commentsAndStrings(source: string): Span[] {
     const found = source.indexOf(character, from);
     return found < 0 ? source.length : found;
   };
-  let [slash, quote] = [next("/", 0), next('"', 0)];
+  let slash = next("/", 0);
+  let quote = next('"', 0);
   for (let start; (start = Math.min(slash, quote)) < source.length;) {
     NOT_CODE.lastIndex = start;
     const end = NOT_CODE.test(source) ? NOT_CODE.lastIndex : start + 1;
@@ -91,7 +92,8 @@ function commentsAndStrings(source: string): Span[] {
 
 /** The spans are in order. */
 function covers(spans: readonly Span[], at: number): boolean {
-  let [low, high] = [0, spans.length];
+  let low = 0;
+  let high = spans.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (spans[middle]!.end <= at) low = middle + 1;

@@ -36,15 +36,21 @@ export class ByteBuffer implements TextBuffer<Uint8Array> {
     return this.memory.subarray(this.start, this.end);
   }
 
-  append(chunk: Uint8Array): void {
+  /** The place of the next bytes. To read them straight into it saves a copy. */
+  room(size: number): Uint8Array {
     const length = this.end - this.start;
-    if (length + chunk.length > this.memory.length) {
-      const larger = new Uint8Array(Math.max(length + chunk.length, Math.min(4 * length, 2 ** 29)));
+    if (length + size > this.memory.length) {
+      const larger = new Uint8Array(Math.max(length + size, Math.min(4 * length, 2 ** 29)));
       larger.set(this.content);
       this.memory = larger;
     } else if (this.start > 0) this.memory.copyWithin(0, this.start, this.end);
-    this.memory.set(chunk, length);
-    [this.start, this.end] = [0, length + chunk.length];
+    [this.start, this.end] = [0, length];
+    return this.memory.subarray(length, length + size);
+  }
+
+  append(chunk: Uint8Array): void {
+    this.room(chunk.length).set(chunk);
+    this.end += chunk.length;
   }
 
   drop(length: number): void {
