@@ -10,12 +10,12 @@ export interface PtxasOptions {
   readonly override: boolean;
 }
 
+const FLAG = /(?:^|\s)--?(\w+)[=\s]+(\d[\d,]*)/g;
+
 export function parsePtxasOptions(flags: string): PtxasOptions {
-  const valuesOf = (flag: string): number[] =>
-    [...flags.matchAll(new RegExp(`(?:^|\\s)--?${flag}[=\\s]+(\\d[\\d,]*)`, "g"))]
-      .at(-1)?.[1]!
-      .split(",")
-      .map(Number) ?? [];
+  // Of a repeated flag, the last counts.
+  const values = new Map([...flags.matchAll(FLAG)].map(([, flag, list]) => [flag, list!]));
+  const valuesOf = (flag: string): number[] => values.get(flag)?.split(",").map(Number) ?? [];
   const [x, y = 1, z = 1] = valuesOf("maxntid");
   return {
     maxrregcount: valuesOf("maxrregcount")[0],
