@@ -79,7 +79,8 @@ export async function compare({ ptx, arch }: Case, cuda: string, lane: number): 
   return { verdict: warned ? "warned of by both" : "accepted by both" };
 }
 
-function recordedOf({ attributes: { registerBudget, paramBytes, params } }: CubinKernel): object {
-  const withRoom = params.filter(({ size }) => size > 0);
-  return { registerBudget, paramBytes, params: withRoom.map(({ offset, size }) => [offset, size]) };
+function recordedOf({ attributes }: CubinKernel): object {
+  const { registerBudget, paramBytes, paramOffsets, paramSizes } = attributes;
+  const params = paramSizes.flatMap((size, at) => (size > 0 ? [[paramOffsets[at], size]] : []));
+  return { registerBudget, paramBytes, params };
 }

@@ -53,7 +53,9 @@ export interface KernelAttributes {
   /** Absent from code that was assembled by hand. */
   registerBudget: number | null;
   paramBytes: number;
-  params: { readonly ordinal: number; readonly offset: number; readonly size: number }[];
+  /** Of each parameter in order. As objects, a library's million are slow to pass between threads. */
+  paramOffsets: number[];
+  paramSizes: number[];
 }
 
 const READERS: Readonly<
@@ -67,9 +69,13 @@ const READERS: Readonly<
   [EIATTR.blocksAreClusters]: (into) => (into.blocksareclusters = true),
   [EIATTR.maxregCount]: (into, info, at) => (into.registerBudget = info.u16(at)),
   [EIATTR.cbankParamSize]: (into, info, at) => (into.paramBytes = info.u16(at)),
-  [EIATTR.kparamInfo]: (into, info, at) => addParameter(into, info, at, info.u32(at + 8) >>> 18),
+};
+
+/** The two records of a parameter differ only in how they give its size. */
+const PARAMETER_SIZES: Readonly<Record<number, (info: Fields, at: number) => number>> = {
+  [EIATTR.kparamInfo]: (info, at) => info.u32(at + 8) >>> 18,
   // Used above 4352 bytes, and beside `.hidden` parameters.
-  [EIATTR.kparamInfoV2]: (into, info, at) => addParameter(into, info, at, info.u16(at + 8)),
+  [EIATTR.kparamInfoV2]: (info, at) => info.u16(at + 8),
 };
 
 export function readKernelAttributes(info: Fields): KernelAttributes {
@@ -82,17 +88,21 @@ export function readKernelAttributes(info: Fields): KernelAttributes {
     blocksareclusters: false,
     registerBudget: null,
     paramBytes: 0,
-    params: [],
+    paramOffsets: [],
+    paramSizes: [],
   };
-  forEachRecord(info, (code, at) => READERS[code]?.(attributes, info, at));
-  attributes.params.sort((a, b) => a.ordinal - b.ordinal);
+  const params: Record<"ordinal" | "offset" | "size", number>[] = [];
+  forEachRecord(info, (code, at) => {
+    const size = PARAMETER_SIZES[code]?.(info, at);
+    if (size === undefined) READERS[code]?.(attributes, info, at);
+    else params.push({ ordinal: info.u16(at + 4), offset: info.u16(at + 6), size });
+  });
+  params.sort((a, b) => a.ordinal - b.ordinal);
+  attributes.paramOffsets = params.map(({ offset }) => offset);
+  attributes.paramSizes = params.map(({ size }) => size);
   return attributes;
 }
 
 function dimsAt(info: Fields, at: number): Dims {
   return { x: info.u32(at), y: info.u32(at + 4), z: info.u32(at + 8) };
-}
-
-function addParameter(into: KernelAttributes, info: Fields, at: number, size: number): void {
-  into.params.push({ ordinal: info.u16(at + 4), offset: info.u16(at + 6), size });
 }

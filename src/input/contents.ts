@@ -97,11 +97,11 @@ export function figuresOfCompiled(kernel: CubinKernel): Required<KernelFigures> 
   };
 }
 
-function parametersOf({ params }: KernelAttributes): ListedParameter[] {
+function parametersOf({ paramOffsets, paramSizes }: KernelAttributes): ListedParameter[] {
   let end = 0;
-  return params.map(({ offset: recorded, size }) => {
+  return paramSizes.map((size, index) => {
     // A texture or sampler reference takes no room, and its recorded offset is only a marker.
-    const offset = size === 0 ? end : recorded;
+    const offset = size === 0 ? end : paramOffsets[index]!;
     end = offset + size;
     return {
       name: null,
