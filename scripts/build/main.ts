@@ -63,6 +63,7 @@ const builds = await Promise.all([
   build({ ...COMMAND, entryPoints: { cli: "src/cli/bin.ts" } }),
   build({ ...COMMAND, entryPoints: { main: "src/cli/main.ts" }, plugins: [requireParts] }),
   build({ ...COMMAND, entryPoints: PARTS, outdir: "dist/parts" }),
+  build({ ...COMMAND, entryPoints: ["src/cli/read-ahead-thread.ts"], outdir: "dist/parts" }),
 ]);
 const pageInputs = await writePage("dist/page.html");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {

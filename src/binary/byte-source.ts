@@ -51,6 +51,11 @@ export class ByteSource {
     return this.storage.sequential ?? false;
   }
 
+  /** Where a slice of these bytes starts. Nothing for other bytes, such as an inflated member's. */
+  offsetOf(part: ByteSource): number | undefined {
+    return part.storage === this.storage ? part.offset - this.offset : undefined;
+  }
+
   /** `what` names the range in the error, if it is out of bounds. */
   slice(offset: number, size: number, what: string): ByteSource {
     if (offset + size > this.size) throw pastTheEnd(what, offset + size, this.size);

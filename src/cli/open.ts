@@ -1,9 +1,10 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import type { ByteSource } from "../binary/byte-source.js";
 import { formatOf } from "../text/sniff.js";
-import type { AnyInput } from "../input/input.js";
+import type { AnyInput, ReadAheadSource } from "../input/input.js";
 import type { QueryOptions } from "../queries/options.js";
 import { readFully } from "./descriptor.js";
+import { ReadAhead } from "./read-ahead.js";
 import { fileSource, Spool } from "./spool.js";
 import { showProgress } from "./terminal.js";
 
@@ -46,9 +47,10 @@ async function withOpened<T>(
   try {
     const stats = fstatSync(descriptor);
     // The files of /proc have a size of 0, and still have contents.
-    return await work(
-      stats.isFile() && stats.size > 0 ? fileSource(descriptor, stats.size) : descriptor,
-    );
+    if (!stats.isFile() || stats.size === 0) return await work(descriptor);
+    const ahead = new ReadAhead(descriptor, stats.size);
+    const source: ReadAheadSource = Object.assign(fileSource(descriptor, stats.size), { ahead });
+    return await work(source).finally(() => ahead.stop());
   } finally {
     closeSync(descriptor);
   }

@@ -12,7 +12,7 @@ import { readEmbeddedModule } from "../syntax/read-modules.js";
 import { error, warning } from "../text/diagnostic.js";
 import { asUtf8 } from "../text/latin1.js";
 import { counted } from "../text/phrase.js";
-import type { Place, ReadEvents, StoredFatbin, StoredImage } from "./input.js";
+import type { Place, ReadAheadSource, ReadEvents, StoredFatbin, StoredImage } from "./input.js";
 import { fatbinsOfText } from "./text.js";
 
 /** Nine tenths of a wheel's members, which are not worth inflating to see that they are text. */
@@ -24,7 +24,7 @@ const LIBRARY_FILE = /\.(?:so(?:\.[\d.]+)?|dll|pyd|exe|a|lib|o|obj|whl|zip)$/;
 
 /** Each fatbin of a binary: a cubin, a fatbin, a host file, or an archive of those. */
 export function readContainer(
-  source: ByteSource,
+  source: ReadAheadSource,
   events: ReadEvents,
 ): AsyncGenerator<StoredFatbin> {
   return new ContainerReader(source, events).read();
@@ -32,6 +32,7 @@ export function readContainer(
 
 class ContainerReader {
   private readonly source: ByteSource;
+  private readonly ahead: ReadAheadSource["ahead"];
   private readonly events: ReadEvents;
   private readonly expansion: Expansion;
   private readonly decompressor: Decompressor;
@@ -39,9 +40,10 @@ class ContainerReader {
   private current: SourceModule | undefined;
   private lastError: BinaryError | undefined;
 
-  constructor(source: ByteSource, events: ReadEvents) {
+  constructor(source: ReadAheadSource, events: ReadEvents) {
     const { onProgress } = events;
     this.source = onProgress ? source.watched((done) => onProgress(done, source.size)) : source;
+    this.ahead = source.ahead;
     this.events = events;
     this.expansion = new Expansion(source.size);
     this.decompressor = new Decompressor(this.expansion);
@@ -172,9 +174,19 @@ class ContainerReader {
   private async openEntry(entry: FatbinEntry): Promise<SourceModule | Cubin> {
     this.current?.text.release();
     this.current = undefined;
+    const ready = await this.alreadyRead(entry);
+    if (ready) return ready;
     const bytes = await this.decompressor.payloadOf(entry);
     if (entry.kind === "cubin") return readCubin(bytes);
     return (this.current = { ...readEmbeddedModule(bytes), ptxasOptions: entry.options });
+  }
+
+  private async alreadyRead(entry: FatbinEntry): Promise<Cubin | undefined> {
+    const offset = this.source.offsetOf(entry.payload);
+    const cubin = offset === undefined ? undefined : await this.ahead?.take(entry, offset);
+    // The limit is the same whichever thread did the work.
+    if (cubin) this.expansion.add("the image", entry.size);
+    return cubin;
   }
 
   private report(failure: BinaryError, place: Place): void {

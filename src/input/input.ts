@@ -1,6 +1,7 @@
 import type { Fatbin, ImageLabel } from "../analysis/model.js";
 import { ByteSource } from "../binary/byte-source.js";
 import type { Cubin } from "../binary/cubin.js";
+import type { FatbinEntry } from "../binary/fatbin.js";
 import type { SourceModule } from "../syntax/ast.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 
@@ -9,6 +10,12 @@ export type Input = string | Uint8Array | Blob;
 
 /** What the command reads from too: a file on disk, or a stream that is known to be text. */
 export type AnyInput = Input | ByteSource | AsyncIterable<Uint8Array>;
+
+/** A file whose compressed cubins another thread may have read already. */
+export interface ReadAheadSource extends ByteSource {
+  /** It is told of each image that is opened, with the offset of its payload in the file. */
+  readonly ahead?: { take(entry: FatbinEntry, offset: number): Promise<Cubin | undefined> };
+}
 
 /** An image that can be opened. What `open` gives is good only until the next image is opened. */
 export interface StoredImage extends ImageLabel {
