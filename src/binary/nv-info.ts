@@ -97,9 +97,11 @@ export function readKernelAttributes(info: Fields): KernelAttributes {
     if (size === undefined) READERS[code]?.(attributes, info, at);
     else params.push({ ordinal: info.u16(at + 4), offset: info.u16(at + 6), size });
   });
-  params.sort((a, b) => a.ordinal - b.ordinal);
-  attributes.paramOffsets = params.map(({ offset }) => offset);
-  attributes.paramSizes = params.map(({ size }) => size);
+  // Lists that `map` makes are slower to send between threads.
+  for (const { offset, size } of params.sort((a, b) => a.ordinal - b.ordinal)) {
+    attributes.paramOffsets.push(offset);
+    attributes.paramSizes.push(size);
+  }
   return attributes;
 }
 
