@@ -1,5 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -54,8 +62,17 @@ for (const [name, source] of Object.entries({ tarball, git: `git+${pathToFileURL
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), '{ "type": "module" }');
   writeFileSync(join(project, "use.ts"), CONSUMER);
+  copyFileSync(join(FIXTURES, "released/0.2.0-program.ts"), join(project, "0.2.0.ts"));
   run(project, "npm", "install", source);
-  run(project, join(root, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "use.ts");
+  run(
+    project,
+    join(root, "node_modules/.bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "use.ts",
+    "0.2.0.ts",
+  );
   const library = run(project, "node", "--input-type=module", "-e", USE, WHEEL);
   const command = run(project, "npx", "--no", "ptx-header", "bounds", WHEEL);
   if (

@@ -1,11 +1,8 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { readFixture } from "../scripts/fixtures.js";
 import * as library from "../src/index.js";
 import { cli } from "./cli/shell.js";
 import { records } from "./ptx.js";
-
-// What 0.1.0 had and printed. These fixtures are never updated: a later release may only add.
-const names = JSON.parse(readFixture("released/0.1.0-names.json"));
 
 /** The value with only the keys that the released one has, in the order that it has them now. */
 function restricted(value, released) {
@@ -15,24 +12,32 @@ function restricted(value, released) {
   return Object.fromEntries(kept.map(([key, item]) => [key, restricted(item, released[key])]));
 }
 
-test.each(records("released/0.1.0-runs.jsonl"))(
-  "$command has its status, its fields and their order",
-  ({ command, status, json }) => {
-    const run = cli(`${command} --format json`);
-    const now = restricted(JSON.parse(run.stdout), json);
-    expect(JSON.stringify(now, null, 1)).toBe(JSON.stringify(json, null, 1));
-    expect(run.status).toBe(status);
-  },
-);
+// What each release had and printed. A later one may only add, or correct a wrong result.
+describe.each(["0.1.0", "0.2.0"])("%s", (version) => {
+  const names = JSON.parse(readFixture(`released/${version}-names.json`));
 
-test("every export is still there", () => {
-  expect(Object.keys(library)).toEqual(expect.arrayContaining(names.exports));
-});
+  test.each(records(`released/${version}-runs.jsonl`))(
+    "$command has its status, its fields and their order",
+    ({ command, status, json }) => {
+      const run = cli(`${command} --format json`);
+      const now = restricted(JSON.parse(run.stdout), json);
+      expect(JSON.stringify(now, null, 1)).toBe(JSON.stringify(json, null, 1));
+      expect(run.status).toBe(status);
+    },
+  );
 
-test.each(Object.entries(names.flags))("%s still has its flags", (command, flags) => {
-  expect(cli(`${command} --help`).stdout.match(/--[\w-]+/g)).toEqual(expect.arrayContaining(flags));
-});
+  test("every export is still there", () => {
+    expect(Object.keys(library)).toEqual(expect.arrayContaining(names.exports));
+    expect(Object.keys(library.query)).toEqual(expect.arrayContaining(names.queries ?? []));
+  });
 
-test("every rule id is still explained", async () => {
-  for (const id of names.rules) expect(await library.query.explain(id)).toMatchObject({ id });
+  test.each(Object.entries(names.flags))("%s still has its flags", (command, flags) => {
+    expect(cli(`${command} --help`).stdout.match(/--[\w-]+/g)).toEqual(
+      expect.arrayContaining(flags),
+    );
+  });
+
+  test("every rule id is still explained", async () => {
+    for (const id of names.rules) expect(await library.query.explain(id)).toMatchObject({ id });
+  });
 });
