@@ -48,17 +48,16 @@ export {
   type KernelParameter,
   type Launchable,
 } from "./api/kernels.js";
-export { packArguments, type ArgumentValue } from "./analysis/pack-arguments.js";
-export type { KernelArguments } from "./analysis/argument-layout.js";
-export type { LaunchBounds } from "./analysis/launch-bounds.js";
-export type { Launch } from "./analysis/launch.js";
-export type { BlockUsage, Occupancy, SmResource } from "./analysis/occupancy.js";
-export type { Shape } from "./analysis/shape.js";
+export { packArguments, type ArgumentValue } from "./analysis/args/pack-arguments.js";
+export type { KernelArguments } from "./analysis/args/argument-layout.js";
+export type { LaunchBounds, ListedKernel, ListedParameter, Shape } from "./model/kernel.js";
+export type { Launch } from "./analysis/launch/launch.js";
+export type { BlockUsage, Occupancy, SmResource } from "./analysis/launch/occupancy.js";
 
 // Compatibility
 export { checkCompatibility, diffModules, requirementsOf } from "./api/compatibility.js";
-export type { ChangeKind, InterfaceChange } from "./analysis/diff-kernel.js";
-export type { Requirements } from "./analysis/requirements.js";
+export type { ChangeKind, InterfaceChange } from "./analysis/diff/kernel-changes.js";
+export type { Requirements } from "./analysis/module/requirements.js";
 
 // Architectures and devices
 export { GpuArch, type ArchSuffix } from "./targets/gpu-arch.js";
@@ -68,11 +67,12 @@ export { Warp2ThreadScope, type Axis, type ThreadIds } from "./targets/thread-sc
 
 // The commands' answers, for any file
 export * as query from "./api/query.js";
+export { UsageError } from "./text/usage-error.js";
 export { InputError } from "./queries/file-result.js";
 export type { TextResult } from "./api/query.js";
 export type { Input } from "./input/input.js";
-export type { ImageKind, ListedKernel, ListedParameter } from "./analysis/model.js";
-export type { CudaError } from "./analysis/load-failure.js";
+export type { ImageKind } from "./model/package.js";
+export type { CudaError } from "./analysis/load/load-failure.js";
 export type { Excerpt } from "./text/excerpt.js";
 export type { QueryOptions } from "./queries/options.js";
 export type { FileResult, RelatedLocation, ReportedDiagnostic } from "./queries/file-result.js";

@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { readFixture } from "../scripts/fixtures.js";
-import { cli, CLI, folderWith } from "./cli/shell.js";
+import { readFixture } from "./support/fixtures.js";
+import { cli, CLI, folderWith } from "./support/shell.js";
 
 const PAGES = [
   "README.md",
@@ -68,12 +68,15 @@ test.each(blocks("js").filter(({ code }) => code.includes("vitest")))(
   },
 );
 
-test.each(blocks("console"))("$page: transcript $index is what the command prints", ({ code }) => {
-  const [command, ...lines] = code.replace(/\.\.\.\n$/, "").split("\n");
-  const shown = lines.join("\n");
-  const words = command.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ""));
-  expect(cli(words.slice(3), { cwd: "." }).stdout.slice(0, shown.length)).toBe(shown);
-});
+test.each(blocks("console"))(
+  "$page: transcript $index is what the command prints",
+  async ({ code }) => {
+    const [command, ...lines] = code.replace(/\.\.\.\n$/, "").split("\n");
+    const shown = lines.join("\n");
+    const words = command.match(/'[^']*'|\S+/g).map((word) => word.replaceAll("'", ""));
+    expect((await cli(words.slice(3), { cwd: "." })).stdout.slice(0, shown.length)).toBe(shown);
+  },
+);
 
 test("the guide's CI step passes, until a bound tightens", () => {
   const [record, compare] = blocks("sh", ["docs/golden-files.md"])[0]
@@ -90,11 +93,11 @@ test("the guide's CI step passes, until a bound tightens", () => {
   expect(statusOf(compare)).toBe(1);
 });
 
-test("the example config is taken", () => {
+test("the example config is taken", async () => {
   const cwd = folderWith({
     "ptx-header.config.json": blocks("json", ["docs/configuration.md"])[0].code,
   });
-  expect(cli("lint -", { cwd, input: ".version 8.0\n.target sm_80" })).toEqual({
+  expect(await cli("lint -", { cwd, input: ".version 8.0\n.target sm_80" })).toEqual({
     status: 0,
     stdout: "",
     stderr: "",

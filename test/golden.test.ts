@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { FIXTURES, ptxFixtures, readFixture } from "../scripts/fixtures.js";
+import { FIXTURES, ptxFixtures, readFixture } from "./support/fixtures.js";
 import { parsedModule } from "../src/queries/parse.js";
 import { modulePtx } from "../src/report/skeleton.js";
 import { toJson } from "../src/report/json.js";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { FIXTURES, readFixture } from "../scripts/fixtures.js";
+import { FIXTURES, readFixture } from "./support/fixtures.js";
 import { kernelsOf, lint, occupancy, parseModules } from "../src/index.js";
 import { Target } from "../src/targets/target.js";
-import { records } from "./ptx.js";
+import { records } from "./support/ptx.js";
 
 // Inputs with what ptxas, and the cubin that it made, said of each. fixtures/README.md has the
 // format.

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { readFixture } from "../scripts/fixtures.js";
+import { readFixture } from "./support/fixtures.js";
 import * as library from "../src/index.js";
-import { cli } from "./cli/shell.js";
-import { records } from "./ptx.js";
+import { cli } from "./support/shell.js";
+import { records } from "./support/ptx.js";
 
 /** The value with only the keys that the released one has, in the order that it has them now. */
 function restricted(value, released) {
@@ -18,8 +18,8 @@ describe.each(["0.1.0", "0.2.0"])("%s", (version) => {
 
   test.each(records(`released/${version}-runs.jsonl`))(
     "$command has its status, its fields and their order",
-    ({ command, status, json }) => {
-      const run = cli(`${command} --format json`);
+    async ({ command, status, json }) => {
+      const run = await cli(`${command} --format json`);
       const now = restricted(JSON.parse(run.stdout), json);
       expect(JSON.stringify(now, null, 1)).toBe(JSON.stringify(json, null, 1));
       expect(run.status).toBe(status);
@@ -31,8 +31,8 @@ describe.each(["0.1.0", "0.2.0"])("%s", (version) => {
     expect(Object.keys(library.query)).toEqual(expect.arrayContaining(names.queries ?? []));
   });
 
-  test.each(Object.entries(names.flags))("%s still has its flags", (command, flags) => {
-    expect(cli(`${command} --help`).stdout.match(/--[\w-]+/g)).toEqual(
+  test.each(Object.entries(names.flags))("%s still has its flags", async (command, flags) => {
+    expect((await cli(`${command} --help`)).stdout.match(/--[\w-]+/g)).toEqual(
       expect.arrayContaining(flags),
     );
   });

@@ -1,5 +1,5 @@
 import { appendFileSync, writeFileSync } from "node:fs";
-import { Random } from "../random.js";
+import { Random } from "../../test/support/random.js";
 
 const PREAMBLE = ".version 8.8\n.target sm_90\n.address_size 64\n\n";
 

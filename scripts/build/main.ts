@@ -3,6 +3,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { writeDemangler } from "./demangler.js";
+import { buildLibrary } from "./library.js";
 import { thirdPartyNotices } from "./notices.js";
 import { writePage } from "./page.js";
 import { writeZstd } from "./zstd.js";
@@ -52,14 +53,7 @@ rmSync("dist", { recursive: true, force: true });
 writeDemangler();
 writeZstd();
 const builds = await Promise.all([
-  build({
-    ...COMMON,
-    entryPoints: { index: "src/index.ts" },
-    format: "esm",
-    platform: "browser",
-    splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
-  }),
+  buildLibrary(COMMON),
   build({ ...COMMAND, entryPoints: { cli: "src/cli/bin.ts" } }),
   build({ ...COMMAND, entryPoints: { main: "src/cli/main.ts" }, plugins: [requireParts] }),
   build({ ...COMMAND, entryPoints: PARTS, outdir: "dist/parts" }),

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { FIXTURES } from "../fixtures.js";
+import { FIXTURES } from "../../test/support/fixtures.js";
 import { scratch } from "./visible.js";
 
 const MORE_KERNELS = `

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { query } from "../../src/index.js";
-import { asDumped, unmatched } from "./compare.js";
+import { asDumped, unmatched } from "../../test/support/cuobjdump-record.js";
 import type { DumpedKernel } from "./dump.js";
 import { freshFiles } from "./fresh.js";
 import { dumpsOf } from "./visible.js";

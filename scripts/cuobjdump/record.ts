@@ -1,4 +1,4 @@
-import { FIXTURES } from "../fixtures.js";
+import { FIXTURES } from "../../test/support/fixtures.js";
 import type { Dump } from "./dump.js";
 import { dumpsOf } from "./visible.js";
 

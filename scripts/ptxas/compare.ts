@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { readCubin, type CubinKernel } from "../../src/binary/cubin.js";
+import { readCubin } from "../../src/binary/cubin.js";
 import { kernelsOf, lint, parseModule } from "../../src/index.js";
-import { isAssemblerError } from "../../src/lint/engine.js";
+import { isAssemblerError } from "../../src/lint/rules.js";
+import type { KernelDefinition } from "../../src/model/kernel.js";
 import { compareVersions } from "../../src/syntax/version.js";
 import { assemble, crashed, type Assembly } from "./assemble.js";
 import type { Case } from "./generate.js";
@@ -79,8 +80,11 @@ export async function compare({ ptx, arch }: Case, cuda: string, lane: number): 
   return { verdict: warned ? "warned of by both" : "accepted by both" };
 }
 
-function recordedOf({ attributes }: CubinKernel): object {
-  const { registerBudget, paramBytes, paramOffsets, paramSizes } = attributes;
-  const params = paramSizes.flatMap((size, at) => (size > 0 ? [[paramOffsets[at], size]] : []));
-  return { registerBudget, paramBytes, params };
+function recordedOf({ compiled, params }: KernelDefinition): object {
+  const places = params.flatMap(({ offset, size }) => (size > 0 ? [[offset, size]] : []));
+  return {
+    registerBudget: compiled!.registerBudget,
+    paramBytes: compiled!.paramBytes,
+    params: places,
+  };
 }

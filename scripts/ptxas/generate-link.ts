@@ -1,6 +1,6 @@
 import { targetMismatch } from "../../src/targets/architectures.js";
 import { archsOf, type Toolkit } from "../../src/targets/toolkits.js";
-import { Random } from "../random.js";
+import { Random } from "../../test/support/random.js";
 
 export interface LinkCase {
   readonly modules: readonly string[];

@@ -1,5 +1,5 @@
 import { archsOf, type Toolkit } from "../../src/targets/toolkits.js";
-import { Random } from "../random.js";
+import { Random } from "../../test/support/random.js";
 import type { Case } from "./generate.js";
 
 const TYPES = [".b8", ".b8", ".u16", ".f32", ".f64", ".v2 .f32", ".v4 .b32", ".b128"];

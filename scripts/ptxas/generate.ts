@@ -5,7 +5,7 @@ import { ARCHITECTURES, targetMismatch } from "../../src/targets/architectures.j
 import { DIRECTIVE_GATES, FEATURE_GATES, type Gate } from "../../src/targets/feature-gates.js";
 import { GpuArch } from "../../src/targets/gpu-arch.js";
 import { archsOf, ISAS, type Toolkit } from "../../src/targets/toolkits.js";
-import { Random } from "../random.js";
+import { Random } from "../../test/support/random.js";
 
 export interface Case {
   readonly ptx: string;

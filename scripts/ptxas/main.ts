@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { format, parseModule } from "../../src/index.js";
 import { targetOf } from "../../src/targets/architectures.js";
 import { ownArch, toolkitNamed, TOOLKITS } from "../../src/targets/toolkits.js";
-import { ptxFixtures, readFixture } from "../fixtures.js";
+import { ptxFixtures, readFixture } from "../../test/support/fixtures.js";
 import { assemble, ptxasRelease, releaseOf } from "./assemble.js";
 import { compareLink } from "./compare-link.js";
 import { compareShared } from "./compare-shared.js";

@@ -1,14 +1,18 @@
-import { Bodies } from "../analysis/bodies.js";
+import { Bodies } from "../analysis/module/bodies.js";
 import {
   gateErrors,
   missingFeatures,
   targetErrors,
   type Destination,
-} from "../analysis/compatibility.js";
-import type { InterfaceChange } from "../analysis/diff-kernel.js";
-import { changesBetween } from "../analysis/diff.js";
-import type { Fatbin } from "../analysis/model.js";
-import { featuresOfHeader, requirements, type Requirements } from "../analysis/requirements.js";
+} from "../analysis/module/compatibility.js";
+import type { InterfaceChange } from "../analysis/diff/kernel-changes.js";
+import { changesBetween } from "../analysis/diff/diff.js";
+import type { Fatbin } from "../model/package.js";
+import {
+  featuresOfHeader,
+  requirements,
+  type Requirements,
+} from "../analysis/module/requirements.js";
 import { contentsOfModule } from "../input/contents.js";
 import { fatbinsOfModule } from "../input/text.js";
 import type { FunctionHeader, PtxModule } from "../syntax/ast.js";

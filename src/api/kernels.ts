@@ -1,12 +1,11 @@
-import { Bodies } from "../analysis/bodies.js";
-import { targetError } from "../analysis/compatibility.js";
-import { definitionsOf, listKernel } from "../analysis/kernels.js";
-import * as bounds from "../analysis/launch-bounds.js";
-import type { LaunchBounds } from "../analysis/launch-bounds.js";
-import { attemptOf, launchDiagnostics, type Launch } from "../analysis/launch.js";
-import type { ListedKernel, ListedParameter } from "../analysis/model.js";
-import { occupancyOn, type BlockUsage, type Occupancy } from "../analysis/occupancy.js";
-import { labelOf } from "../input/text.js";
+import { definitionsOf, listKernel } from "../analysis/kernel/kernels.js";
+import { planLaunch, type Launch } from "../analysis/launch/launch.js";
+import { occupancyOn, type BlockUsage, type Occupancy } from "../analysis/launch/occupancy.js";
+import { Bodies } from "../analysis/module/bodies.js";
+import { targetError } from "../analysis/module/compatibility.js";
+import { fatbinsOfModule } from "../input/text.js";
+import { lintLaunch } from "../lint/engine.js";
+import type { LaunchBounds, ListedKernel, ListedParameter } from "../model/kernel.js";
 import type { FunctionHeader, ParameterType, PtxModule } from "../syntax/ast.js";
 import { toArch, type GpuArch } from "../targets/gpu-arch.js";
 import { toGpu, type Target } from "../targets/target.js";
@@ -14,6 +13,7 @@ import { isRecord, requireArgument, requireCount, requireObject } from "../text/
 import type { Diagnostic } from "../text/diagnostic.js";
 import { forgetLastMatch } from "../text/source-text.js";
 import { isHeader, requireHeader, toSourceModule } from "./modules.js";
+import * as bounds from "../analysis/kernel/launch-bounds.js";
 
 /** A parameter of a kernel in PTX. */
 export interface KernelParameter extends Partial<Pick<ListedParameter, "ptr" | "length">> {
@@ -53,11 +53,13 @@ export function launchBoundsOf(header: FunctionHeader): LaunchBounds {
 export function kernelsOf(module: PtxModule, arch?: GpuArch | string): Kernel[] {
   const source = toSourceModule(module);
   const chosen = arch === undefined ? undefined : toArch(arch);
-  const place = { ...labelOf(source), member: null };
+  const fatbin = fatbinsOfModule(source)[0]!;
   const definitions = definitionsOf(source, new Bodies(source));
   forgetLastMatch();
   // What is null for a cubin is never null for PTX.
-  return definitions.map((definition) => listKernel(definition, place, chosen) as Kernel);
+  return definitions.map(
+    (definition) => listKernel({ definition, image: fatbin.images[0]!, fatbin }, chosen) as Kernel,
+  );
 }
 
 /**
@@ -82,15 +84,15 @@ export function checkLaunch(
   const gpu = toGpu(target, "target");
   requireObject("launch", launch, "an object such as { block: { x: 256 } }");
   const { sharedBytes = kernel.sharedBytes, registers = kernel.registers ?? undefined } = launch;
-  const attempt = attemptOf(kernel, gpu, { ...launch, sharedBytes, registers });
+  const planned = planLaunch(kernel, gpu, { ...launch, sharedBytes, registers });
   return [
     ...(kernel.target ? targetError(toArch(kernel.target), gpu) : []),
-    ...launchDiagnostics(attempt),
+    ...lintLaunch(planned),
   ];
 }
 
 /**
- * How full an SM gets, by the method of the toolkit's `cuda_occupancy.h`. Throws a RangeError for a
+ * How full an SM gets, by the method of the toolkit's `cuda_occupancy.h`. Throws a UsageError for a
  * device whose limits are not known.
  */
 export function occupancy(target: Target | string, usage: BlockUsage): Occupancy {

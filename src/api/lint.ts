@@ -1,28 +1,67 @@
 import { fatbinsOfModule } from "../input/text.js";
 import { Alternatives } from "../lint/alternatives.js";
 import { lintModule } from "../lint/engine.js";
-import { settingsOf, type LintOptions } from "../lint/settings.js";
-import { modulesIn } from "../syntax/read-modules.js";
+import { settingsOf, type LintOptions, type Settings } from "../lint/settings.js";
+import { parametersOf, type FunctionHeader } from "../syntax/ast.js";
+import { modulesIn, readAsOneModule } from "../syntax/read-modules.js";
+import { READER_RULES } from "../syntax/reader-rules.js";
 import { requireArgument } from "../text/argument.js";
-import { locate, type LocatedDiagnostic } from "../text/diagnostic.js";
+import { bySpan, locate, type Diagnostic, type LocatedDiagnostic } from "../text/diagnostic.js";
 import { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
+import { isHeader } from "./modules.js";
+import { printHeader } from "./syntax.js";
 
 /**
  * Every diagnostic for the headers of a file, a dump or joined files, in the order of the text.
- * Spans are offsets into `text`. Throws a RangeError on an option that names nothing.
+ * Spans are offsets into `text`. Throws a UsageError on an option that names nothing.
  */
-export function lint(text: string, options: LintOptions = {}): LocatedDiagnostic[] {
-  requireArgument(typeof text === "string", "text", "a string (`query.lint` takes bytes)", text);
-  const alternatives = new Alternatives(settingsOf(options));
+export function lint(text: string, options?: LintOptions): LocatedDiagnostic[];
+/**
+ * Judges a header, parsed or built by hand, as a definition with no module around it. A diagnostic
+ * has the span of the directive, parameter or header that it is about, if that node has one.
+ */
+export function lint(header: FunctionHeader, options?: LintOptions): Diagnostic[];
+export function lint(subject: string | FunctionHeader, options: LintOptions = {}): Diagnostic[] {
+  if (isHeader(subject)) return lintHeader(subject, settingsOf(options));
+  requireArgument(
+    typeof subject === "string",
+    "text",
+    "a string or a header (`query.lint` takes bytes)",
+    subject,
+  );
+  return lintText(subject, new Alternatives(settingsOf(options)));
+}
+
+function lintHeader(header: FunctionHeader, settings: Settings): Diagnostic[] {
+  const module = readAsOneModule(`${printHeader(header)} {}`);
+  const nodesOf = (of: FunctionHeader): { span?: Span }[] => [
+    ...parametersOf(of),
+    ...of.directives,
+    of,
+  ];
+  const [own, printed] = [nodesOf(header), module.functions.flatMap((fn) => nodesOf(fn.header))];
+  const preamble: string[] = [READER_RULES.missingVersion.id, READER_RULES.missingTarget.id];
+  return lintModule(module, settings)
+    .filter(({ rule }) => !preamble.includes(rule))
+    .sort(bySpan)
+    .map(({ rule, severity, message, span: at }) => {
+      const index = printed.findIndex(
+        ({ span }) => at && span!.start <= at.start && at.start < span!.end,
+      );
+      const span = own.at(index)?.span;
+      return { rule, severity, message, ...(span && { span }) };
+    });
+}
+
+function lintText(text: string, alternatives: Alternatives): LocatedDiagnostic[] {
   const found: LocatedDiagnostic[] = [];
   let base = 0;
   const inText = ({ start, end }: Span): Span => ({ start: base + start, end: base + end });
   for (const module of modulesIn(text)) {
-    const [, settings] =
-      fatbinsOfModule(module)
-        .flatMap((fatbin) => alternatives.add(fatbin))
-        .find(([{ kind }]) => kind === "ptx") ?? [];
+    const fatbins = fatbinsOfModule(module);
+    const [first] = fatbins.flatMap((fatbin) => alternatives.add(fatbin));
+    const settings = fatbins[0]?.images[0]?.kind === "ptx" ? first : undefined;
     for (const diagnostic of settings ? locate(module.text, lintModule(module, settings)) : []) {
       const related = diagnostic.related?.map((other) => ({ ...other, span: inText(other.span) }));
       found.push({ ...diagnostic, span: inText(diagnostic.span!), ...(related && { related }) });

@@ -1,7 +1,7 @@
-import type { ListedKernel } from "../analysis/model.js";
 import type { Input } from "../input/input.js";
 import type { RuleInfo } from "../lint/rule.js";
 import type { LintOptions, Some } from "../lint/settings.js";
+import type { ListedKernel } from "../model/kernel.js";
 import { kernelsToBind, type BindingsOptions } from "../queries/bindings.js";
 import { KernelLister, type BoundsOptions, type BoundsResult } from "../queries/bounds.js";
 import {
@@ -75,11 +75,11 @@ export async function bounds(
   const reading = checked("bounds", input, options);
   const lister = new KernelLister(options);
   const batches: (readonly ListedKernel[])[] = [];
-  // A copy, since the names point into the text.
+
   const { file, ...rest } = await lister.list(
     input,
     reading,
-    (kernels) => void batches.push(structuredClone(kernels)),
+    (kernels) => void batches.push(kernels),
   );
   lister.pattern?.requireMatch();
   return { file, kernels: batches.flat(), ...rest };

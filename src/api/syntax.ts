@@ -1,16 +1,17 @@
 import type { FunctionHeader, PtxModule } from "../syntax/ast.js";
-import * as directives from "../syntax/directive.js";
 import type { DirectiveKind, FunctionHeaderDirective } from "../syntax/directive.js";
-import * as edit from "../syntax/edit.js";
 import { formatModule } from "../syntax/format.js";
-import * as print from "../syntax/print.js";
-import { modulesIn, splitStream, readAsOneModule, reparse } from "../syntax/read-modules.js";
+import { modulesIn, readAsOneModule, reparse, splitStream } from "../syntax/read-modules.js";
 import { readModule } from "../syntax/reader.js";
 import { Splitter } from "../syntax/splitter.js";
 import { StringBuffer } from "../syntax/text-buffer.js";
 import { requireArgument, requireObject, requireString } from "../text/argument.js";
 import { decodeLatin1 } from "../text/latin1.js";
+import { UsageError } from "../text/usage-error.js";
 import { requireDirective, requireHeader, toPtxModule, toSourceModule } from "./modules.js";
+import * as directives from "../syntax/directive.js";
+import * as edit from "../syntax/edit.js";
+import * as print from "../syntax/print.js";
 
 type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
 
@@ -60,7 +61,7 @@ export function directiveName(directive: Pick<FunctionHeaderDirective, "kind">):
 
 /**
  * Canonical PTX for a header, up to its `{` or `;`. A parameter built without a `space` is in
- * `.param`. Throws a RangeError on a value that cannot be written in PTX.
+ * `.param`. Throws a UsageError on a value that cannot be written in PTX.
  */
 export function printHeader(header: FunctionHeader): string {
   requireHeader("header", header);
@@ -71,7 +72,7 @@ export function printHeader(header: FunctionHeader): string {
   return print.printHeader(header);
 }
 
-/** Canonical PTX for a directive. Throws a RangeError on a value that cannot be written in PTX. */
+/** Canonical PTX for a directive. Throws a UsageError on a value that cannot be written in PTX. */
 export function printDirective(directive: FunctionHeaderDirective): string {
   requireDirective(directive);
   return print.printDirective(directive);
@@ -90,7 +91,7 @@ export function printModule(module: PtxModule): string {
   const places = ({ functions }: Pick<PtxModule, "functions">): string =>
     functions.map(({ body }) => body?.start ?? ";").join();
   if (places(parsed) !== places(module)) {
-    throw new RangeError(
+    throw new UsageError(
       "printModule needs one entry in `functions` for each function in `source`, in order",
     );
   }

@@ -1,31 +1,23 @@
+import type { KernelDefinition } from "../model/kernel.js";
+import { GpuArch } from "../targets/gpu-arch.js";
+import { formatOf } from "../text/sniff.js";
 import { BINARY_RULES, BinaryError, damaged } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
 import { ET_REL, readElf, SHN_XINDEX, SHT, type Elf, type ElfSection } from "./elf.js";
 import { Fields } from "./fields.js";
-import { EIATTR, forEachRecord, readKernelAttributes, type KernelAttributes } from "./nv-info.js";
-import { formatOf } from "../text/sniff.js";
+import { EIATTR, forEachRecord, readKernelAttributes } from "./nv-info.js";
 
 // NVIDIA does not document this format. The fields are those that ptxas 12.0 to 13.2 writes.
 
 export interface Cubin {
-  /** Such as `sm_90a`. Only a fatbin's entry tells of an `f`. */
-  readonly arch: string;
+  /** Only a fatbin's entry tells of an `f`. */
+  readonly arch: GpuArch;
   /** The toolkit that built it, if it says. */
   readonly cuda: string | null;
-  readonly kernels: readonly CubinKernel[];
+  readonly kernels: readonly KernelDefinition[];
   readonly isLinked: boolean;
   /** In a cubin that is not yet linked, the functions that it uses and does not define. */
   readonly undefinedFunctions: readonly string[];
-}
-
-export interface CubinKernel {
-  readonly name: string;
-  readonly attributes: KernelAttributes;
-  readonly registers: number | null;
-  readonly sharedBytes: number;
-  /** With the functions that it calls. Unknown before linking, and for some recursion. */
-  readonly stackBytes: number | null;
-  readonly codeBytes: number;
 }
 
 const SYMBOL_BYTES = 24;
@@ -75,7 +67,7 @@ class CubinReader {
     const [infos, shareds] = [this.byCodeSection(".nv.info."), this.byCodeSection(".nv.shared.")];
     const { registers, stacks } = this.figuresBySymbol();
 
-    const kernels: CubinKernel[] = [];
+    const kernels: KernelDefinition[] = [];
     const undefinedFunctions: string[] = [];
     for (const { index, section, isEntry, name } of this.functionSymbols()) {
       if (section === 0 && !isLinked) undefinedFunctions.push(name());
@@ -87,18 +79,27 @@ class CubinReader {
       this.file.require(code.offset, code.size, "the code of a kernel");
       const shared = shareds.get(section)?.size ?? 0;
       const stack = stacks.get(index) ?? UNKNOWN_STACK;
+      const { bounds, params, registerBudget, paramBytes } = readKernelAttributes(
+        this.contentsOf(info),
+      );
       kernels.push({
         name: name(),
-        attributes: readKernelAttributes(this.contentsOf(info)),
-        // Code that was assembled by hand has its count only in the section header.
-        registers: registers.get(index) ?? (code.info >>> 24 || null),
+        line: null,
+        bounds,
+        params,
         sharedBytes: shared >= reserved ? shared - reserved : shared,
-        stackBytes: stack === UNKNOWN_STACK ? null : stack,
-        codeBytes: code.size,
+        compiled: {
+          // Code that was assembled by hand has its count only in the section header.
+          registers: registers.get(index) ?? (code.info >>> 24 || null),
+          registerBudget,
+          paramBytes,
+          stackBytes: stack === UNKNOWN_STACK ? null : stack,
+          codeBytes: code.size,
+        },
       });
     }
     return {
-      arch: `sm_${sm}${archSpecific ? "a" : ""}`,
+      arch: new GpuArch(sm, archSpecific ? "a" : undefined),
       cuda: cuda >= 10 && cuda < 1000 ? `${Math.floor(cuda / 10)}.${cuda % 10}` : null,
       kernels,
       isLinked,

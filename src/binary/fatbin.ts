@@ -1,3 +1,5 @@
+import type { ImageKind } from "../model/package.js";
+import { GpuArch } from "../targets/gpu-arch.js";
 import { decodeLatin1 } from "../text/latin1.js";
 import { BinaryError, damaged, orError, pastTheEnd } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
@@ -27,9 +29,8 @@ const FLAGS = {
 } as const;
 
 export interface FatbinEntry {
-  readonly kind: "ptx" | "cubin" | "lto" | "unknown";
-  /** Such as `sm_90a`. */
-  readonly arch: string | null;
+  readonly kind: ImageKind;
+  readonly arch: GpuArch | undefined;
   /** For PTX, its ISA. */
   readonly version: string;
   /** For PTX, the flags for the JIT compiler. */
@@ -139,10 +140,10 @@ async function readEntry(source: ByteSource): Promise<{ entry: FatbinEntry; leng
   const padded = source.slice(headerBytes, paddedBytes, "a fatbin entry");
   const encoding = encodingOf(flags);
   const isCompressed = encoding === "lz4" || encoding === "zstd";
-  const suffix = flags & FLAGS.archSpecific ? "a" : flags & FLAGS.familySpecific ? "f" : "";
+  const suffix = flags & FLAGS.archSpecific ? "a" : flags & FLAGS.familySpecific ? "f" : undefined;
   const entry: FatbinEntry = {
     kind,
-    arch: hasArch ? `sm_${sm}${suffix}` : null,
+    arch: hasArch ? new GpuArch(sm, suffix) : undefined,
     version: `${header.u16(26)}.${header.u16(24)}`,
     options: kind === "ptx" ? await optionsOf(source.upTo(0, headerBytes), header.u32(20)) : "",
     encoding,

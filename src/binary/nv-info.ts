@@ -1,3 +1,4 @@
+import type { LaunchBounds, ListedParameter, Shape } from "../model/kernel.js";
 import { damaged } from "./binary-error.js";
 import type { Fields } from "./fields.js";
 
@@ -36,37 +37,25 @@ export function forEachRecord(section: Fields, visit: (code: number, at: number)
   }
 }
 
-export interface Dims {
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
-}
-
 /** What `.nv.info.NAME` records of a kernel's header. */
 export interface KernelAttributes {
-  maxntid: Dims | null;
-  reqntid: Dims | null;
-  reqnctapercluster: Dims | null;
-  maxclusterrank: number | null;
-  explicitcluster: boolean;
-  blocksareclusters: boolean;
+  /** `.minnctapersm` and `.maxnreg` leave no trace but the budget. */
+  readonly bounds: { -readonly [Key in keyof LaunchBounds]: LaunchBounds[Key] };
+  readonly params: ListedParameter[];
   /** Absent from code that was assembled by hand. */
   registerBudget: number | null;
   paramBytes: number;
-  /** Of each parameter in order. As objects, a library's million are slow to pass between threads. */
-  paramOffsets: number[];
-  paramSizes: number[];
 }
 
 const READERS: Readonly<
   Record<number, (into: KernelAttributes, info: Fields, at: number) => unknown>
 > = {
-  [EIATTR.maxThreads]: (into, info, at) => (into.maxntid = dimsAt(info, at)),
-  [EIATTR.reqntid]: (into, info, at) => (into.reqntid = dimsAt(info, at)),
-  [EIATTR.ctaPerCluster]: (into, info, at) => (into.reqnctapercluster = dimsAt(info, at)),
-  [EIATTR.maxClusterRank]: (into, info, at) => (into.maxclusterrank = info.u32(at)),
-  [EIATTR.explicitCluster]: (into) => (into.explicitcluster = true),
-  [EIATTR.blocksAreClusters]: (into) => (into.blocksareclusters = true),
+  [EIATTR.maxThreads]: ({ bounds }, info, at) => (bounds.maxntid = shapeAt(info, at)),
+  [EIATTR.reqntid]: ({ bounds }, info, at) => (bounds.reqntid = shapeAt(info, at)),
+  [EIATTR.ctaPerCluster]: ({ bounds }, info, at) => (bounds.reqnctapercluster = shapeAt(info, at)),
+  [EIATTR.maxClusterRank]: ({ bounds }, info, at) => (bounds.maxclusterrank = info.u32(at)),
+  [EIATTR.explicitCluster]: ({ bounds }) => (bounds.explicitcluster = true),
+  [EIATTR.blocksAreClusters]: ({ bounds }) => (bounds.blocksareclusters = true),
   [EIATTR.maxregCount]: (into, info, at) => (into.registerBudget = info.u16(at)),
   [EIATTR.cbankParamSize]: (into, info, at) => (into.paramBytes = info.u16(at)),
 };
@@ -79,32 +68,42 @@ const PARAMETER_SIZES: Readonly<Record<number, (info: Fields, at: number) => num
 };
 
 export function readKernelAttributes(info: Fields): KernelAttributes {
-  const attributes: KernelAttributes = {
+  const bounds = {
     maxntid: null,
     reqntid: null,
     reqnctapercluster: null,
+    minnctapersm: null,
+    maxnreg: null,
     maxclusterrank: null,
     explicitcluster: false,
     blocksareclusters: false,
-    registerBudget: null,
-    paramBytes: 0,
-    paramOffsets: [],
-    paramSizes: [],
   };
+  const attributes: KernelAttributes = { bounds, params: [], registerBudget: null, paramBytes: 0 };
   const params: Record<"ordinal" | "offset" | "size", number>[] = [];
   forEachRecord(info, (code, at) => {
     const size = PARAMETER_SIZES[code]?.(info, at);
     if (size === undefined) READERS[code]?.(attributes, info, at);
     else params.push({ ordinal: info.u16(at + 4), offset: info.u16(at + 6), size });
   });
-  // Lists that `map` makes are slower to send between threads.
-  for (const { offset, size } of params.sort((a, b) => a.ordinal - b.ordinal)) {
-    attributes.paramOffsets.push(offset);
-    attributes.paramSizes.push(size);
+  let end = 0;
+  for (const { offset: recorded, size } of params.sort((a, b) => a.ordinal - b.ordinal)) {
+    // A texture or sampler reference takes no room, and its recorded offset is only a marker.
+    const offset = size === 0 ? end : recorded;
+    end = offset + size;
+    attributes.params.push({
+      name: null,
+      type: null,
+      offset,
+      size,
+      align: null,
+      hidden: false,
+      ptr: null,
+      length: null,
+    });
   }
   return attributes;
 }
 
-function dimsAt(info: Fields, at: number): Dims {
+function shapeAt(info: Fields, at: number): Shape {
   return { x: info.u32(at), y: info.u32(at + 4), z: info.u32(at + 8) };
 }

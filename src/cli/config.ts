@@ -5,8 +5,9 @@ import { settingsOf, type LintOptions } from "../lint/settings.js";
 import { toDriver } from "../targets/drivers.js";
 import { isRecord } from "../text/argument.js";
 import { didYouMean, listed, quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
 import { findUpward } from "./paths.js";
-import { causeOf, CommandError } from "./status.js";
+import { causeOf } from "./status.js";
 
 export const CONFIG_NAME = "ptx-header.config.json";
 
@@ -27,26 +28,26 @@ const KEYS: Readonly<Record<string, (value: unknown) => Partial<Config>>> = {
   arch: (value) => checked({ arch: strings(value) }),
   gpu: (value) => checked({ gpu: strings(value) }),
   cuda(value) {
-    if (typeof value !== "string") throw new CommandError('expected a string such as "12.9"');
+    if (typeof value !== "string") throw new UsageError('expected a string such as "12.9"');
     return checked({ cuda: value });
   },
   driver(value) {
     if (typeof value !== "string" && typeof value !== "number") {
-      throw new CommandError('expected a string such as "570.86"');
+      throw new UsageError('expected a string such as "570.86"');
     }
     toDriver(value);
     return { driver: value };
   },
   rules(value) {
     if (!isRecord(value)) {
-      throw new CommandError('expected an object such as { "policy/whole-warps": "warning" }');
+      throw new UsageError('expected an object such as { "policy/whole-warps": "warning" }');
     }
     return checked({ rules: value as Config["rules"] });
   },
   ignore(value) {
     const patterns = strings(value);
     if (patterns.some((pattern) => pattern.startsWith("!"))) {
-      throw new CommandError("a pattern cannot start with `!`. List only what to skip.");
+      throw new UsageError("a pattern cannot start with `!`. List only what to skip.");
     }
     // Every pattern starts at the config's folder, so these slashes say nothing more.
     return { ignore: patterns.map((pattern) => pattern.replace(/^\/(?=.)|(?<=.)\/$/g, "")) };
@@ -62,10 +63,10 @@ export function loadConfig(named: string | undefined): Config {
   let place = file;
   try {
     const json: unknown = JSON.parse(new TextDecoder().decode(readFileSync(file)));
-    if (!isRecord(json)) throw new CommandError("expected a JSON object");
+    if (!isRecord(json)) throw new UsageError("expected a JSON object");
     for (const [key, value] of Object.entries(json)) {
       if (!Object.hasOwn(KEYS, key)) {
-        throw new CommandError(
+        throw new UsageError(
           `unknown key ${quote(key)}${didYouMean(key, Object.keys(KEYS)) || `. The keys are ${listed(Object.keys(KEYS))}.`}`,
         );
       }
@@ -74,7 +75,7 @@ export function loadConfig(named: string | undefined): Config {
       place = file;
     }
   } catch (failure) {
-    throw new CommandError(
+    throw new UsageError(
       `${place}: ${failure instanceof SyntaxError ? "not valid JSON: " : ""}${causeOf(failure)}`,
     );
   }
@@ -89,5 +90,5 @@ function checked<T extends LintOptions>(options: T): T {
 function strings(value: unknown): string[] {
   const list: unknown[] = [value].flat();
   if (list.every((item): item is string => typeof item === "string" && item !== "")) return list;
-  throw new CommandError("expected a string or a list of strings");
+  throw new UsageError("expected a string or a list of strings");
 }

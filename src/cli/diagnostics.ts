@@ -7,8 +7,8 @@ import { sarifLog } from "../report/sarif.js";
 import type { Severity } from "../text/diagnostic.js";
 import { counted } from "../text/phrase.js";
 import { findUpward, slashPath } from "./paths.js";
-import { FINDINGS, raiseStatus } from "./status.js";
-import { failures, note, print, raiseForErrors, theme } from "./terminal.js";
+import { FINDINGS } from "./status.js";
+import { Terminal } from "./terminal.js";
 
 export const DIAGNOSTIC_FORMATS = ["pretty", "json", "sarif", "github"] as const;
 
@@ -19,19 +19,23 @@ export interface DiagnosticFlags {
 
 /** Prints the results of `lint` and `link`, and sets the exit status. */
 export class DiagnosticPrinter {
+  private readonly terminal: Terminal;
   private readonly flags: DiagnosticFlags;
   private readonly files: FileResult[] = [];
   private readonly root = findUpward(".git") ?? ".";
 
-  constructor(flags: DiagnosticFlags) {
+  constructor(terminal: Terminal, flags: DiagnosticFlags) {
+    this.terminal = terminal;
     this.flags = flags;
   }
 
   add(result: FileResult): void {
     this.files.push(result);
-    raiseForErrors(result);
-    if (this.flags.format === "pretty") print(prettyDiagnostics(result, theme));
-    if (this.flags.format === "github") print(githubAnnotations(result, this.pathOf));
+    this.terminal.raiseForErrors(result);
+    if (this.flags.format === "pretty") {
+      this.terminal.print(prettyDiagnostics(result, this.terminal.theme));
+    }
+    if (this.flags.format === "github") this.terminal.print(githubAnnotations(result, this.pathOf));
   }
 
   finish(): void {
@@ -40,9 +44,11 @@ export class DiagnosticPrinter {
       pathOf,
       flags: { format, maxWarnings = Infinity },
     } = this;
-    if (format === "json") print(`${toJson(files)}\n`);
+    if (format === "json") this.terminal.print(`${toJson(files)}\n`);
     if (format === "sarif") {
-      print(`${toJson(sarifLog({ files, failures, pathOf, version: manifest.version }))}\n`);
+      this.terminal.print(
+        `${toJson(sarifLog({ files, failures: this.terminal.failures, pathOf, version: manifest.version }))}\n`,
+      );
     }
 
     const total = (severity: Severity): number =>
@@ -50,14 +56,19 @@ export class DiagnosticPrinter {
     const [errors, warnings] = [total("error"), total("warning")];
     const all = errors + warnings;
     // One diagnostic is its own summary, and silence is how to tell a script that all is well.
-    if (format === "pretty" && (all > 1 || (all === 0 && files.length > 0 && theme.wraps))) {
-      print(
+    if (
+      format === "pretty" &&
+      (all > 1 || (all === 0 && files.length > 0 && this.terminal.theme.wraps))
+    ) {
+      this.terminal.print(
         `${all > 0 ? "\n" : ""}${counted(errors, "error")} and ${counted(warnings, "warning")} in ${counted(files.length, "file")}\n`,
       );
     }
     if (warnings > maxWarnings) {
-      note(`ptx-header: ${counted(warnings, "warning")}, and --max-warnings allows ${maxWarnings}`);
-      raiseStatus(FINDINGS);
+      this.terminal.note(
+        `ptx-header: ${counted(warnings, "warning")}, and --max-warnings allows ${maxWarnings}`,
+      );
+      this.terminal.raiseStatus(FINDINGS);
     }
   }
 

@@ -3,11 +3,11 @@ import { join, sep } from "node:path";
 import { hasDeviceCode } from "../input/read-input.js";
 import { displayName } from "../report/pretty.js";
 import { counted } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
 import { CONFIG_NAME, type Config } from "./config.js";
 import { withSource } from "./open.js";
 import { slashPath } from "./paths.js";
-import { CommandError } from "./status.js";
-import { fail, failures, note } from "./terminal.js";
+import { Terminal } from "./terminal.js";
 import { walk, type Search } from "./walk.js";
 
 /** Only to tell the user of `--binaries`. The files that it reads are told by their content. */
@@ -24,6 +24,7 @@ export interface InputOptions {
  * wrong with one is reported, and the rest still run.
  */
 export async function forEachFile(
+  terminal: Terminal,
   inputs: readonly string[],
   options: InputOptions,
   work: (file: string) => Promise<void>,
@@ -31,30 +32,22 @@ export async function forEachFile(
   const isIgnored = await ignoredBy(options.config);
   const seen = new Set<string>();
   for (const input of inputs) {
-    await attempt(input, async () => {
-      const found = await filesOf(input, options, isIgnored);
+    await terminal.attempt(input, async () => {
+      const found = await filesOf(terminal, input, options, isIgnored);
       const files = found.filter((file) => file === "-" || !isIgnored(file));
       if (files.length === 0 && found.length > 0) {
-        note(`${input}: skipped, because ${CONFIG_NAME} ignores it`);
+        terminal.note(`${input}: skipped, because ${CONFIG_NAME} ignores it`);
       }
       for (const file of files) {
-        if (!seen.has(file)) await attempt(file, () => work(file));
+        if (!seen.has(file)) await terminal.attempt(file, () => work(file));
         seen.add(file);
       }
     });
   }
 }
 
-export async function attempt<T>(file: string, work: () => Promise<T>): Promise<T | undefined> {
-  try {
-    return await work();
-  } catch (failure) {
-    fail(failure, displayName(file));
-    return undefined;
-  }
-}
-
 async function filesOf(
+  terminal: Terminal,
   input: string,
   { binaries }: InputOptions,
   isIgnored: (file: string) => boolean,
@@ -62,13 +55,13 @@ async function filesOf(
   const stats = input === "-" ? undefined : statSync(input, { throwIfNoEntry: false });
   if (input === "-" || (stats && !stats.isDirectory())) return [input];
   const onFailure: Search["onFailure"] = (failure, path) => {
-    if (!isIgnored(path)) fail(failure, displayName(path));
+    if (!isIgnored(path)) terminal.fail(failure, displayName(path));
   };
-  const failed = failures.length;
+  const failed = terminal.failures.length;
   const { files, problem } = stats
-    ? await inFolder(input, binaries, onFailure, isIgnored)
+    ? await inFolder(terminal, input, binaries, onFailure, isIgnored)
     : await matching(input, onFailure);
-  if (files.length === 0 && failures.length === failed) throw new CommandError(problem);
+  if (files.length === 0 && terminal.failures.length === failed) throw new UsageError(problem);
   return files;
 }
 
@@ -79,6 +72,7 @@ interface Found {
 }
 
 async function inFolder(
+  terminal: Terminal,
   folder: string,
   binaries: boolean | undefined,
   onFailure: Search["onFailure"],
@@ -92,7 +86,10 @@ async function inFolder(
   };
   const files: string[] = [];
   for (const file of walk(folder, { enters: () => true, takes: isPtx, mayTake, onFailure })) {
-    if (isPtx(file) || (await attempt(file, () => withSource(file, hasDeviceCode)))) {
+    if (
+      isPtx(file) ||
+      (await terminal.attempt(file, () => withSource(terminal, file, hasDeviceCode)))
+    ) {
       files.push(file);
     }
   }
@@ -110,7 +107,7 @@ async function inFolder(
 
 async function matching(pattern: string, onFailure: Search["onFailure"]): Promise<Found> {
   const search = (await import("./glob.js")).globSearch(pattern, sep);
-  if (!search) throw new CommandError("no such file or directory");
+  if (!search) throw new UsageError("no such file or directory");
   return {
     files: walk(search.root, { ...search, onFailure }),
     problem: "no file matches this pattern",

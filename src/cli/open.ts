@@ -1,18 +1,21 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import type { ByteSource } from "../binary/byte-source.js";
-import { formatOf } from "../text/sniff.js";
 import type { AnyInput, ReadAheadSource } from "../input/input.js";
-import type { QueryOptions } from "../queries/options.js";
+import { formatOf } from "../text/sniff.js";
 import { readFully } from "./descriptor.js";
 import { ReadAhead } from "./read-ahead.js";
 import { fileSource, Spool } from "./spool.js";
-import { showProgress } from "./terminal.js";
+import { Terminal } from "./terminal.js";
 
 const CHUNK_BYTES = 2 ** 18;
 
 /** Does some work on a file, or on standard input for `-`. Text from a pipe is read as it comes. */
-export function withInput<T>(file: string, work: (input: AnyInput) => Promise<T>): Promise<T> {
-  return withOpened(file, async (opened) => {
+export function withInput<T>(
+  terminal: Terminal,
+  file: string,
+  work: (input: AnyInput) => Promise<T>,
+): Promise<T> {
+  return withOpened(terminal, file, async (opened) => {
     if (typeof opened !== "number") return work(opened);
     const [first, buffer] = [nextChunk(opened), Buffer.allocUnsafeSlow(CHUNK_BYTES)];
     if (formatOf(first)) return spooled(opened, first, work);
@@ -26,23 +29,23 @@ export function withInput<T>(file: string, work: (input: AnyInput) => Promise<T>
 }
 
 /** As `withInput`, for work that reads its input more than once. */
-export function withSource<T>(file: string, work: (source: ByteSource) => Promise<T>): Promise<T> {
-  return withOpened(file, (opened) =>
+export function withSource<T>(
+  terminal: Terminal,
+  file: string,
+  work: (source: ByteSource) => Promise<T>,
+): Promise<T> {
+  return withOpened(terminal, file, (opened) =>
     typeof opened === "number" ? spooled(opened, nextChunk(opened), work) : work(opened),
   );
 }
 
-/** The options for reading a file. Formats that show source lines need `excerpts`. */
-export function reading(file: string, excerpts = true): QueryOptions {
-  return { file, excerpts, onProgress: (done, total) => showProgress(file, done, total) };
-}
-
 /** The work gets a descriptor if the file can only be read in order. */
 async function withOpened<T>(
+  terminal: Terminal,
   file: string,
   work: (opened: ByteSource | number) => Promise<T>,
 ): Promise<T> {
-  if (file === "-") return work(0);
+  if (file === "-") return work(terminal.stdin);
   const descriptor = openSync(file, "r");
   try {
     const stats = fstatSync(descriptor);

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { parseByteSize, parseCount, parseShape } from "../analysis/typed-figures.js";
+import { parseByteSize, parseCount, parseShape } from "../analysis/launch/parse-sizes.js";
+import { UsageError } from "../text/usage-error.js";
 import { CONFIG_NAME } from "./config.js";
 
 export const INPUTS = ["<input...>", "files, folders, globs, or - for standard input"] as const;
@@ -59,7 +60,7 @@ function flagParser<T>(parse: (text: string) => T): (text: string) => T {
     try {
       return parse(text);
     } catch (failure) {
-      throw failure instanceof RangeError ? new InvalidArgumentError(failure.message) : failure;
+      throw failure instanceof UsageError ? new InvalidArgumentError(failure.message) : failure;
     }
   };
 }

@@ -2,8 +2,9 @@ import { closeSync, openSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ByteSource } from "../binary/byte-source.js";
+import { UsageError } from "../text/usage-error.js";
 import { readFully, writeFully } from "./descriptor.js";
-import { causeOf, CommandError } from "./status.js";
+import { causeOf } from "./status.js";
 
 const MAX_IN_MEMORY = 16 * 2 ** 20;
 
@@ -21,7 +22,7 @@ export class Spool {
       this.descriptor ??= unnamedFile();
       for (const chunk of this.chunks.splice(0)) writeFully(this.descriptor, chunk);
     } catch (failure) {
-      throw new CommandError(
+      throw new UsageError(
         `cannot write a temporary file in ${tmpdir()}: ${causeOf(failure)}. Set TMPDIR to another folder.`,
       );
     }
@@ -55,7 +56,7 @@ export function fileSource(descriptor: number, size: number): ByteSource {
     async read(offset, length, scratch) {
       const bytes = scratch?.subarray(0, length) ?? Buffer.allocUnsafe(length);
       if (readFully(descriptor, bytes, offset) < length) {
-        throw new CommandError("the file became shorter while it was read");
+        throw new UsageError("the file became shorter while it was read");
       }
       return bytes;
     },

@@ -1,21 +1,19 @@
 import { getSystemErrorMap } from "node:util";
+import { UsageError } from "../text/usage-error.js";
 
 export const FINDINGS = 1;
 export const FAILED = 2;
 
-/** The exit status is the worst that anything has asked for. */
-export function raiseStatus(status: typeof FINDINGS | typeof FAILED): void {
-  process.exitCode = Math.max(Number(process.exitCode ?? 0), status);
-}
+export type Status = 0 | typeof FINDINGS | typeof FAILED;
 
-/**
- * Why the command cannot do its work, in words for the user. The library's RangeErrors are
- * for the user too.
- */
-export class CommandError extends Error {}
+/** The errors that the engine throws at wrong code. Input must never lead to one. */
+const BUGS = [RangeError, TypeError, ReferenceError];
 
 export function causeOf(failure: unknown): string {
-  if (failure instanceof CommandError || failure instanceof RangeError) return failure.message;
-  const { errno = 0, message = String(failure) } = failure as Partial<NodeJS.ErrnoException>;
+  if (failure instanceof UsageError) return failure.message;
+  const { errno = 0, code, message = String(failure) } = failure as Partial<NodeJS.ErrnoException>;
+  if (code === undefined && BUGS.some((kind) => failure instanceof kind)) {
+    return `internal error: ${message}. This is a bug in ptx-header; please report it.`;
+  }
   return getSystemErrorMap().get(errno)?.[1] ?? message;
 }

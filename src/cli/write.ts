@@ -16,9 +16,10 @@ import { dirname, join } from "node:path";
 import type { ByteSource } from "../binary/byte-source.js";
 import type { RewriteResult, TextSink } from "../queries/rewrite.js";
 import { applySplices } from "../text/splice.js";
+import { UsageError } from "../text/usage-error.js";
 import { writeFully } from "./descriptor.js";
 import { Spool, temporaryName } from "./spool.js";
-import { causeOf, CommandError } from "./status.js";
+import { causeOf } from "./status.js";
 
 /** Runs a query that changes text, and hands on its whole output only if it is complete. */
 export async function collected<T extends RewriteResult>(
@@ -46,7 +47,7 @@ export function rewriteFile<T extends RewriteResult>(
 ): Promise<T> {
   // Before it is opened: a pipe could be read only once, and a named one would wait for a writer.
   if (!statSync(file).isFile()) {
-    throw new CommandError(
+    throw new UsageError(
       "cannot change it in place, because it is not a regular file. Save it to a file first.",
     );
   }
@@ -61,9 +62,9 @@ export async function writeAtomically(file: string, contents: ByteSource): Promi
   try {
     const old = statSync(file, { throwIfNoEntry: false });
     const path = old ? realpathSync(file) : file;
-    if (old && !old.isFile()) throw new CommandError("it is not a regular file");
+    if (old && !old.isFile()) throw new UsageError("it is not a regular file");
     // The old file's permissions would not stop the rename.
-    if (old && (old.mode & 0o222) === 0) throw new CommandError("it is read-only");
+    if (old && (old.mode & 0o222) === 0) throw new UsageError("it is read-only");
     if (old) accessSync(path, constants.W_OK);
     const name = join(dirname(path), temporaryName());
     const descriptor = openSync(name, "wx", old ? 0o600 : 0o666);
@@ -78,7 +79,7 @@ export async function writeAtomically(file: string, contents: ByteSource): Promi
     renameSync(temporary, path);
   } catch (failure) {
     if (temporary) rmSync(temporary, { force: true });
-    throw new CommandError(`cannot write the file, which is unchanged: ${causeOf(failure)}`);
+    throw new UsageError(`cannot write the file, which is unchanged: ${causeOf(failure)}`);
   }
 }
 
@@ -99,6 +100,6 @@ function copyPermissions(descriptor: number, { uid, gid, mode }: Stats): void {
 
 export function refuseStdin(inputs: readonly string[], flag: string): void {
   if (inputs.includes("-")) {
-    throw new CommandError(`${flag} cannot write to standard input. Name a file.`);
+    throw new UsageError(`${flag} cannot write to standard input. Name a file.`);
   }
 }

@@ -6,13 +6,14 @@ import { Decompressor } from "../binary/decompress.js";
 import { fatbinsIn, type FatbinEntry } from "../binary/fatbin.js";
 import { regionsOf, type Region } from "../binary/host.js";
 import { Expansion, MAX_NESTING, overLimit } from "../binary/limits.js";
-import { formatOf, SIGNATURE_LENGTH, type Format } from "../text/sniff.js";
+import type { Place } from "../model/package.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { readEmbeddedModule } from "../syntax/read-modules.js";
 import { error, warning } from "../text/diagnostic.js";
 import { asUtf8 } from "../text/latin1.js";
 import { counted } from "../text/phrase.js";
-import type { Place, ReadAheadSource, ReadEvents, StoredFatbin, StoredImage } from "./input.js";
+import { formatOf, SIGNATURE_LENGTH, type Format } from "../text/sniff.js";
+import type { ReadAheadSource, ReadEvents, StoredFatbin, StoredImage } from "./input.js";
 import { fatbinsOfText } from "./text.js";
 
 /** Nine tenths of a wheel's members, which are not worth inflating to see that they are text. */

@@ -1,14 +1,8 @@
-import type { Bodies } from "../analysis/bodies.js";
-import { definitionsOf, kernelHeaders } from "../analysis/kernels.js";
-import type {
-  ImageContents,
-  KernelDefinition,
-  KernelFigures,
-  ListedParameter,
-} from "../analysis/model.js";
-import { comesFromDriver, isExported, symbolsOf } from "../analysis/symbols.js";
-import type { Cubin, CubinKernel } from "../binary/cubin.js";
-import type { KernelAttributes } from "../binary/nv-info.js";
+import { definitionsOf, kernelHeaders } from "../analysis/kernel/kernels.js";
+import type { Bodies } from "../analysis/module/bodies.js";
+import { comesFromDriver, isExported, symbolsOf } from "../analysis/module/symbols.js";
+import type { Cubin } from "../binary/cubin.js";
+import type { ImageContents } from "../model/package.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { printHeader } from "../syntax/print.js";
 import { locate, type Diagnostic } from "../text/diagnostic.js";
@@ -24,11 +18,11 @@ export interface Detail {
 /** A few are enough to say why a module does not load. */
 const MAX_ERRORS = 500;
 
-/** What is kept of a module. It points into none of the module's text. */
+/** What is kept of a module. It points into none of the module's text. Without `errors`, only its kernels. */
 export function contentsOfModule(
   module: SourceModule,
   bodies: Bodies,
-  errors: readonly Diagnostic[],
+  errors: readonly Diagnostic[] | undefined,
   { keeps, headers: keepsHeaders = false }: Detail,
 ): ImageContents {
   const headers = kernelHeaders(module.functions).filter(({ name }) => keeps(name));
@@ -38,6 +32,9 @@ export function contentsOfModule(
     params: kernel.params.map((param) => ({ ...param, name: detach(param.name!) })),
     source: { ...kernel.source!, ...(keepsHeaders && { header: printHeader(headers[index]!) }) },
   }));
+  if (!errors) {
+    return { kernels, cuda: null, errors: [], relocatable: false, unresolved: [], exports: [] };
+  }
   return {
     kernels,
     cuda: null,
@@ -61,57 +58,11 @@ export function contentsOfCubin(
   { keeps }: Detail,
 ): ImageContents {
   return {
-    kernels: kernels.filter(({ name }) => keeps(name)).map(definitionOfCompiled),
+    kernels: kernels.filter(({ name }) => keeps(name)),
     cuda,
     errors: [],
     relocatable: !isLinked,
     unresolved: undefinedFunctions.filter((name) => !comesFromDriver(name)),
     exports: [],
   };
-}
-
-export function definitionOfCompiled(kernel: CubinKernel): KernelDefinition {
-  const { name, bounds, compiled } = figuresOfCompiled(kernel);
-  const { attributes, sharedBytes } = kernel;
-  return { name, line: null, bounds, params: parametersOf(attributes), sharedBytes, compiled };
-}
-
-/** All that lint needs. */
-export function figuresOfCompiled(kernel: CubinKernel): Required<KernelFigures> {
-  const { name, attributes, registers, stackBytes, codeBytes } = kernel;
-  const { registerBudget, paramBytes } = attributes;
-  return {
-    name,
-    // `.minnctapersm` and `.maxnreg` leave no trace but the budget.
-    bounds: {
-      maxntid: attributes.maxntid,
-      reqntid: attributes.reqntid,
-      reqnctapercluster: attributes.reqnctapercluster,
-      minnctapersm: null,
-      maxnreg: null,
-      maxclusterrank: attributes.maxclusterrank,
-      explicitcluster: attributes.explicitcluster,
-      blocksareclusters: attributes.blocksareclusters,
-    },
-    compiled: { registers, registerBudget, paramBytes, stackBytes, codeBytes },
-  };
-}
-
-function parametersOf({ paramOffsets, paramSizes }: KernelAttributes): ListedParameter[] {
-  let end = 0;
-  return paramSizes.map((size, index) => {
-    // A texture or sampler reference takes no room, and its recorded offset is only a marker.
-    const offset = size === 0 ? end : paramOffsets[index]!;
-    end = offset + size;
-    return {
-      name: null,
-      type: null,
-      offset,
-      size,
-      align: null,
-      hidden: false,
-      ptr: null,
-      length: null,
-    };
-  });
 }

@@ -1,7 +1,7 @@
-import type { Fatbin, ImageLabel } from "../analysis/model.js";
 import { ByteSource } from "../binary/byte-source.js";
 import type { Cubin } from "../binary/cubin.js";
 import type { FatbinEntry } from "../binary/fatbin.js";
+import type { Fatbin, Image, Place } from "../model/package.js";
 import type { SourceModule } from "../syntax/ast.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 
@@ -18,18 +18,12 @@ export interface ReadAheadSource extends ByteSource {
 }
 
 /** An image that can be opened. What `open` gives is good only until the next image is opened. */
-export interface StoredImage extends ImageLabel {
+export interface StoredImage extends Image {
   /** Absent if its contents cannot be had. It gives nothing after it has reported damage. */
   readonly open?: () => Promise<SourceModule | Cubin | undefined>;
 }
 
 export type StoredFatbin = Fatbin<StoredImage>;
-
-/** Where in a container something is. */
-export interface Place {
-  readonly member: string | null;
-  readonly image?: Pick<ImageLabel, "kind" | "arch">;
-}
 
 export interface ReadEvents {
   /** A part that cannot be read. The rest of the file is still read. */
@@ -51,9 +45,6 @@ export function sourceOf(input: Uint8Array | Blob | ByteSource): ByteSource {
 }
 
 /** Nothing for a text file, whose lines say where a diagnostic is. */
-export function placeOf(
-  { origin, member }: Fatbin<ImageLabel>,
-  image: ImageLabel,
-): Place | undefined {
+export function placeOf({ origin, member }: Fatbin<Image>, image: Image): Place | undefined {
   return origin === "container" || member !== null ? { member, image } : undefined;
 }

@@ -1,11 +1,11 @@
-import type { Fatbin, Image, ImageLabel } from "../analysis/model.js";
+import type { Image } from "../model/package.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { splitStream, splitText } from "../syntax/read-modules.js";
 import { readModule, type ModuleText } from "../syntax/reader.js";
 import { Splitter } from "../syntax/splitter.js";
 import { ByteBuffer } from "../syntax/text-buffer.js";
 import { archOfWord, targetOf } from "../targets/architectures.js";
-import { spent } from "../text/source-text.js";
+import { usedTooLate } from "../text/source-text.js";
 import {
   isStream,
   sourceOf,
@@ -29,16 +29,16 @@ export async function* fatbinsOfText(
   member: string | null,
   onProgress?: ReadEvents["onProgress"],
 ): AsyncGenerator<StoredFatbin> {
-  for await (const text of splitInput(input, onProgress)) yield* lend(text, member);
+  for await (const text of splitInput(input, onProgress)) yield* withShortLivedTree(text, member);
 }
 
 /**
  * Lets go of the tree once its fatbins have been used. A waiting loop still holds its last fatbin,
  * and the collector would copy the whole tree while the next module is scanned.
  */
-function* lend(text: ModuleText, member: string | null): Generator<StoredFatbin> {
+function* withShortLivedTree(text: ModuleText, member: string | null): Generator<StoredFatbin> {
   let module: SourceModule | undefined = readModule(text);
-  yield* fatbinsOfModule(module, member, { open: async () => module ?? spent() });
+  yield* fatbinsOfModule(module, member, { open: async () => module ?? usedTooLate() });
   module = undefined;
 }
 
@@ -64,13 +64,12 @@ function splitInput(
 export function fatbinsOfModule(
   module: SourceModule,
   member: string | null = null,
-  access: Pick<StoredImage, "open"> & Pick<Image, "contents"> = {},
-): Fatbin<StoredImage & Image>[] {
+  access: Pick<StoredImage, "open" | "contents"> = {},
+): StoredFatbin[] {
   const origin = module.dump ? "dump" : member === null ? "text" : "container";
   const ptx = { ...labelOf(module), ...access };
-  const cubins = (module.dump?.cubins ?? []).map((name): ImageLabel => {
-    const arch = archOfWord(name)?.toNvccArch() ?? null;
-    return { kind: "cubin", arch, isa: null, bytes: 0 };
+  const cubins = (module.dump?.cubins ?? []).map((name): Image => {
+    return { kind: "cubin", arch: archOfWord(name), isa: null, bytes: 0 };
   });
   const hasPtx = !module.dump || ptx.isa || ptx.arch || module.diagnostics.length > 0;
   return [...(hasPtx ? [ptx] : []), ...cubins].map((image) => ({
@@ -80,10 +79,10 @@ export function fatbinsOfModule(
   }));
 }
 
-export function labelOf(module: SourceModule): ImageLabel {
+function labelOf(module: SourceModule): Image {
   return {
     kind: "ptx",
-    arch: targetOf(module)?.arch.toNvccArch() ?? null,
+    arch: targetOf(module)?.arch,
     isa: module.version?.isa ?? null,
     bytes: module.text.length,
   };

@@ -1,10 +1,11 @@
-import { ARCH_RULES } from "../analysis/compatibility.js";
-import { nothingLoads } from "../analysis/load-failure.js";
-import type { Fatbin, ImageLabel, Origin } from "../analysis/model.js";
-import { selectImage } from "../analysis/select-image.js";
+import { nothingLoads } from "../analysis/load/describe-failure.js";
+import { isDumped, resolve, resolveFatbin } from "../analysis/load/resolve.js";
+import { ARCH_RULES } from "../analysis/module/compatibility.js";
+import type { Fatbin, Image } from "../model/package.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { severityOf } from "./engine.js";
+import { ruleNamed } from "./rules.js";
 import type { Settings } from "./settings.js";
 
 /**
@@ -13,43 +14,37 @@ import type { Settings } from "./settings.js";
  */
 export class Alternatives {
   private readonly settings: Settings;
-  /** One of each kind. */
-  private readonly images = new Map<string, ImageLabel>();
-  private origin: Origin = "text";
+  private readonly fatbins: Fatbin[] = [];
 
   constructor(settings: Settings) {
     this.settings = settings;
   }
 
-  /** The images of the fatbin to lint, each with the settings for it. */
-  add<I extends ImageLabel>({ origin, images }: Fatbin<I>): (readonly [I, Settings])[] {
+  /** For each image of the fatbin, the settings to lint it with, or nothing to pass over it. */
+  add(fatbin: Fatbin<Image & { readonly open?: unknown }>): (Settings | undefined)[] {
     const { settings } = this;
-    if (origin === "text") return images.map((image) => [image, settings]);
-    if (this.origin !== "container") this.origin = origin;
-    for (const { kind, arch, isa } of images) {
-      this.images.set(`${kind} ${arch} ${isa}`, { kind, arch, isa, bytes: 0 });
-    }
-    const gpus = settings.destinations.filter((to) => !(to instanceof GpuArch));
-    const selected = origin === "container" ? gpus.map((gpu) => selectImage(images, gpu)) : [];
-    // A dump does not show what would be loaded, and an architecture asks about every image.
-    const judgesAll = selected.length === 0 || gpus.length < settings.destinations.length;
-    return images.flatMap((image) => {
+    if (fatbin.origin === "text") return fatbin.images.map(() => settings);
+    this.fatbins.push({ ...fatbin, images: fatbin.images.map(({ open: _, ...label }) => label) });
+    const gpus = isDumped(fatbin)
+      ? []
+      : settings.destinations.filter((to) => !(to instanceof GpuArch));
+    const selected = gpus.map((gpu) => resolveFatbin(fatbin, gpu).image);
+    // An architecture asks about every image.
+    const judgesAll = gpus.length === 0 || gpus.length < settings.destinations.length;
+    return fatbin.images.map((image) => {
       const destinations = gpus.filter((_, index) => selected[index] === image);
-      return judgesAll || destinations.length > 0 || !image.arch
-        ? [[image, { ...settings, destinations }] as const]
-        : [];
+      return judgesAll || destinations.length > 0 ? { ...settings, destinations } : undefined;
     });
   }
 
   /** An error for each destination that no image suits. */
   finish(): Diagnostic[] {
-    const images = [...this.images.values()];
-    const id = ARCH_RULES.incompatibleTarget;
-    const severity = severityOf({ id, severity: "error" }, this.settings);
-    if (!severity || images.length === 0) return [];
-    const noun = this.origin === "dump" ? "dump" : "file";
-    return this.settings.destinations
-      .filter((to) => !selectImage(images, to))
-      .map((to) => ({ rule: id, severity, message: nothingLoads(noun, images, to) }));
+    const { fatbins, settings } = this;
+    const rule = ARCH_RULES.incompatibleTarget;
+    const severity = severityOf(ruleNamed(rule), settings);
+    if (!severity || fatbins.length === 0) return [];
+    return settings.destinations
+      .filter((to) => resolve(fatbins, to).every(({ image }) => !image))
+      .map((to) => ({ rule, severity, message: nothingLoads(fatbins, to) }));
   }
 }

@@ -1,12 +1,12 @@
-import type { LaunchBounds } from "../analysis/launch-bounds.js";
-import { alignOf } from "../analysis/layout.js";
+import { alignOf } from "../analysis/kernel/layout.js";
+import type { LaunchBounds } from "../model/kernel.js";
 import type { FunctionHeader, Parameter } from "../syntax/ast.js";
 import { findDirective, type DirectiveKind, type DirectiveOf } from "../syntax/directive.js";
 import { rejects, type ToolkitQuirk } from "../targets/toolkits.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { quote } from "../text/phrase.js";
 import type { Span } from "../text/span.js";
-import type { Context, ParameterUse, Finding, Rule, DirectiveUse } from "./rule.js";
+import type { Context, DirectiveUse, Finding, Nothing, ParameterUse, Rule } from "./rule.js";
 
 // The parts that several rules build their checks from.
 
@@ -91,17 +91,14 @@ export function eachEffective<K extends DirectiveKind>(
   );
 }
 
-/** Both checks of a rule that needs only a kernel's bounds. In PTX, it points at one directive. */
+/** A check that needs only a kernel's bounds. In PTX, it points at one directive. */
 export function onBounds(
-  kind: DirectiveKind,
-  ask: (bounds: LaunchBounds) => string | false | null | undefined,
-): Pick<Rule, "check" | "checkCompiled"> {
-  return {
-    check: eachEffective([kind], (_, bounds) => ask(bounds) ?? undefined),
-    checkCompiled({ bounds }) {
-      const message = ask(bounds);
-      return message ? { message } : undefined;
-    },
+  directive: DirectiveKind,
+  ask: (bounds: LaunchBounds) => string | Nothing,
+): NonNullable<Rule["checkKernel"]> {
+  return ({ bounds }) => {
+    const message = ask(bounds);
+    return message ? { message, directive } : undefined;
   };
 }
 

@@ -1,16 +1,17 @@
-import type { Bodies } from "../analysis/bodies.js";
-import { archOf, gateErrors } from "../analysis/compatibility.js";
-import { boundsInIsa } from "../analysis/launch-bounds.js";
-import { parsePtxasOptions, withOptions } from "../analysis/ptxas-options.js";
+import { definitionsOf, kernelHeaders } from "../analysis/kernel/kernels.js";
+import { boundsInIsa } from "../analysis/kernel/launch-bounds.js";
+import type { Bodies } from "../analysis/module/bodies.js";
+import { archOf, gateErrors } from "../analysis/module/compatibility.js";
+import { parsePtxasOptions, withOptions } from "../analysis/module/ptxas-options.js";
 import { parametersOf, type PtxFunction, type SourceModule } from "../syntax/ast.js";
 import { findDirective, type DirectiveKind } from "../syntax/directive.js";
 import { functionsWithSyntaxErrors } from "../syntax/header-text.js";
-import { hasNewerIsa } from "../syntax/reader.js";
 import { isParseError } from "../syntax/reader-rules.js";
+import { hasNewerIsa } from "../syntax/reader.js";
 import { targetOf } from "../targets/architectures.js";
 import { gpuAt } from "../targets/gpus.js";
 import { ownArch, toolkitFor } from "../targets/toolkits.js";
-import type { Context, ParameterUse, DirectiveUse } from "./rule.js";
+import type { Context, DirectiveUse, ParameterUse } from "./rule.js";
 import type { Settings } from "./settings.js";
 
 /** One context for each destination, or else one for the module's own target. */
@@ -23,11 +24,15 @@ export function contextsOf(
   const target = targetOf(module)?.arch;
   const invalid = functionsWithSyntaxErrors(module);
   const functions = module.functions.filter((fn) => !invalid.has(fn));
+  const headers = kernelHeaders(functions);
   const common = {
     module,
     bodies,
     separate,
     functions,
+    kernels: new Map(
+      definitionsOf(module, bodies, headers).map((kernel, at) => [headers[at]!, kernel]),
+    ),
     directives: directivesByKind(functions, module),
     parameters: parametersIn(functions),
     complete: !module.diagnostics.some(isParseError),

@@ -1,8 +1,8 @@
-import type { Bodies } from "../analysis/bodies.js";
-import type { Destination } from "../analysis/compatibility.js";
-import type { LaunchBounds } from "../analysis/launch-bounds.js";
-import type { Link, LinkedSymbol } from "../analysis/link.js";
-import type { KernelFigures } from "../analysis/model.js";
+import type { PlannedLaunch } from "../analysis/launch/launch.js";
+import type { Link, LinkedSymbol } from "../analysis/link/link.js";
+import type { Bodies } from "../analysis/module/bodies.js";
+import type { Destination } from "../analysis/module/compatibility.js";
+import type { KernelDefinition, LaunchBounds } from "../model/kernel.js";
 import type { FunctionHeader, Parameter, PtxFunction, SourceModule } from "../syntax/ast.js";
 import type { DirectiveKind, DirectiveOf } from "../syntax/directive.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
@@ -29,26 +29,33 @@ export interface RuleInfo {
   readonly exampleArchs?: readonly string[];
 }
 
-/** A rule for one module. */
-export interface Rule extends RuleInfo {
-  readonly invalid: string;
-  readonly valid: string;
-  /** Absent from a rule that the reader reports: its diagnostics pass as they are. */
-  check?(context: Context): Iterable<Finding>;
-  /** For a rule that also applies to the kernels of a cubin. */
-  checkCompiled?(kernel: KernelFigures, limits: SmLimits | undefined): CompiledFinding | undefined;
+/** A rule has a check for each thing that it can judge. With none, the reader reports it. */
+export interface Rule extends Omit<RuleInfo, "explanation"> {
+  /** Absent where the summary and the message say all. */
+  readonly explanation?: string;
+  /** Whether ptxas refuses a module that has an error under this rule. */
+  readonly blocksAssembly?: boolean;
+  /** For a launch check: "GPU" if fixtures/launches has the driver's answer on both sides of the limit. */
+  readonly basis?: "GPU" | "manual" | "ptxas";
+  readonly check?: (context: Context) => Iterable<Finding>;
+  /** The kernel is from PTX or from a cubin. */
+  readonly checkKernel?: (
+    kernel: KernelDefinition,
+    context: KernelContext,
+  ) => KernelFinding | Nothing;
+  readonly checkLink?: (link: Link) => Iterable<LinkFinding>;
+  readonly checkLaunch?: (launch: PlannedLaunch) => string | readonly string[] | Nothing;
 }
 
-export interface CompiledFinding {
+export type Nothing = false | null | undefined;
+
+export type KernelContext = Pick<Context, "arch" | "limits">;
+
+export interface KernelFinding {
   readonly message: string;
   readonly severity?: Severity;
-}
-
-/** A rule for a set of modules. */
-export interface LinkRule extends RuleInfo {
-  readonly invalid: readonly string[];
-  readonly valid: readonly string[];
-  check(link: Link): Iterable<LinkFinding>;
+  /** What it is about. Without it, the message names the kernel. */
+  readonly directive?: DirectiveKind;
 }
 
 export interface LinkFinding {
@@ -95,6 +102,8 @@ export interface Context {
   readonly bodies: Bodies;
   /** The functions whose headers were read without an error. */
   readonly functions: readonly PtxFunction[];
+  /** The kernels that they define. */
+  readonly kernels: ReadonlyMap<FunctionHeader, KernelDefinition>;
   /** Their directives by kind, so that a rule visits only those that it needs. */
   readonly directives: ReadonlyMap<DirectiveKind, readonly DirectiveUse[]>;
   /** Their parameters and return values. */

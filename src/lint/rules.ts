@@ -1,15 +1,14 @@
+import { isError, type Diagnostic } from "../text/diagnostic.js";
 import { listed, nearest, quote } from "../text/phrase.js";
-import type { LinkRule, Rule, RuleInfo } from "./rule.js";
+import { UsageError } from "../text/usage-error.js";
+import type { Rule } from "./rule.js";
 import { blocksPerSm } from "./rules/arch/blocks-per-sm.js";
 import { incompatibleTarget } from "./rules/arch/incompatible-target.js";
 import { isaTooOld } from "./rules/arch/isa-too-old.js";
 import { sharedTooLarge } from "./rules/arch/shared-too-large.js";
 import { targetTooOld } from "./rules/arch/target-too-old.js";
 import { threadsPerSm } from "./rules/arch/threads-per-sm.js";
-import { damagedRule } from "./rules/binary/damaged.js";
-import { noDeviceCode } from "./rules/binary/no-device-code.js";
-import { binaryOverLimit } from "./rules/binary/over-limit.js";
-import { unreadable } from "./rules/binary/unreadable.js";
+import { BINARY_READER_RULES, TEXT_READER_RULES } from "./rules/from-readers.js";
 import { abiRange } from "./rules/header/abi-range.js";
 import { attribute } from "./rules/header/attribute.js";
 import { blocksareclustersShapes } from "./rules/header/blocksareclusters-shapes.js";
@@ -28,12 +27,9 @@ import { registerRange } from "./rules/header/register-range.js";
 import { repeatedDirective } from "./rules/header/repeated-directive.js";
 import { unknownLanguage } from "./rules/header/unknown-language.js";
 import { zeroBound } from "./rules/header/zero-bound.js";
-import { blockTooLarge } from "./rules/launch/block-too-large.js";
-import { clusterOptIn } from "./rules/launch/cluster-opt-in.js";
-import { clusterTooLarge } from "./rules/launch/cluster-too-large.js";
-import { emptyCluster } from "./rules/launch/empty-cluster.js";
-import { registerBudgetRule } from "./rules/launch/register-budget.js";
-import { setmaxnregIgnored } from "./rules/launch/setmaxnreg-ignored.js";
+import { LOADING_RULES } from "./rules/launch/loading.js";
+import { RESOURCE_RULES } from "./rules/launch/resources.js";
+import { SHAPE_RULES } from "./rules/launch/shapes.js";
 import { alignmentMismatch } from "./rules/link/alignment-mismatch.js";
 import { kindMismatch } from "./rules/link/kind-mismatch.js";
 import { multipleDefinition } from "./rules/link/multiple-definition.js";
@@ -44,12 +40,8 @@ import { undefinedReference } from "./rules/link/undefined-reference.js";
 import { variableMismatch } from "./rules/link/variable-mismatch.js";
 import { addressSize } from "./rules/module/address-size.js";
 import { badAlias } from "./rules/module/bad-alias.js";
-import { missingTarget } from "./rules/module/missing-target.js";
-import { missingVersion } from "./rules/module/missing-version.js";
 import { nameClash } from "./rules/module/name-clash.js";
-import { preambleOrder } from "./rules/module/preamble-order.js";
 import { redeclaration } from "./rules/module/redeclaration.js";
-import { secondVersion } from "./rules/module/second-version.js";
 import { targetOption } from "./rules/module/target-option.js";
 import { undefinedFunction } from "./rules/module/undefined-function.js";
 import { unknownTarget } from "./rules/module/unknown-target.js";
@@ -69,35 +61,16 @@ import { paramVector } from "./rules/param/vector.js";
 import { requireThreadBound } from "./rules/policy/require-thread-bound.js";
 import { wholeWarps } from "./rules/policy/whole-warps.js";
 import { byteOrderMark } from "./rules/syntax/byte-order-mark.js";
-import { integerOverflow } from "./rules/syntax/integer-overflow.js";
 import { nonAsciiComment } from "./rules/syntax/non-ascii-comment.js";
 import { nonAsciiString } from "./rules/syntax/non-ascii-string.js";
-import { nonAscii } from "./rules/syntax/non-ascii.js";
-import { notTextRule } from "./rules/syntax/not-text.js";
-import { nulByte } from "./rules/syntax/nul-byte.js";
-import { overLimit } from "./rules/syntax/over-limit.js";
 import { trailingNul } from "./rules/syntax/trailing-nul.js";
-import { unclosed } from "./rules/syntax/unclosed.js";
-import { unexpectedToken } from "./rules/syntax/unexpected-token.js";
-import { unknownDirectiveRule } from "./rules/syntax/unknown-directive.js";
 
-export const MODULE_RULES: readonly Rule[] = [
-  unexpectedToken,
-  unknownDirectiveRule,
-  unclosed,
-  integerOverflow,
+const PTXAS_RULES: readonly Rule[] = [
+  ...TEXT_READER_RULES,
   byteOrderMark,
   trailingNul,
-  nulByte,
-  nonAscii,
   nonAsciiString,
   nonAsciiComment,
-  notTextRule,
-  overLimit,
-  missingVersion,
-  missingTarget,
-  preambleOrder,
-  secondVersion,
   unsupportedVersion,
   unknownTarget,
   targetOption,
@@ -142,17 +115,16 @@ export const MODULE_RULES: readonly Rule[] = [
   threadsPerSm,
   blocksPerSm,
   sharedTooLarge,
-  blockTooLarge,
-  clusterTooLarge,
-  emptyCluster,
-  clusterOptIn,
-  registerBudgetRule,
-  setmaxnregIgnored,
-  requireThreadBound,
-  wholeWarps,
 ];
 
-export const LINK_RULES: readonly LinkRule[] = [
+/** Every rule, in the order of the docs. */
+export const RULES: readonly Rule[] = [
+  ...PTXAS_RULES.map((rule) => ({ ...rule, blocksAssembly: true })),
+  ...LOADING_RULES,
+  ...SHAPE_RULES,
+  ...RESOURCE_RULES,
+  requireThreadBound,
+  wholeWarps,
   undefinedReference,
   prototypeMismatch,
   multipleDefinition,
@@ -161,26 +133,24 @@ export const LINK_RULES: readonly LinkRule[] = [
   tooMuchData,
   uncheckedPrototype,
   alignmentMismatch,
+  ...BINARY_READER_RULES,
 ];
 
-/** Every rule that can be configured, in the order of the docs. */
-export const RULES: readonly RuleInfo[] = [
-  ...MODULE_RULES,
-  ...LINK_RULES,
-  damagedRule,
-  unreadable,
-  noDeviceCode,
-  binaryOverLimit,
-];
+const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
 
-/** Throws a RangeError that gives the nearest ids. */
-export function ruleNamed(id: string): RuleInfo {
-  const rule = RULES.find((known) => known.id === id);
+/** Throws a UsageError that gives the nearest ids. */
+export function ruleNamed(id: string): Rule {
+  const rule = BY_ID.get(id);
   if (rule) return rule;
-  const near = nearest(
-    id,
-    RULES.map((known) => known.id),
-    3,
-  );
-  throw new RangeError(`unknown rule ${quote(id)}. The nearest are ${listed(near)}.`);
+  const near = listed(nearest(id, [...BY_ID.keys()], 3));
+  throw new UsageError(`unknown rule ${quote(id)}. The nearest are ${near}.`);
+}
+
+/** `launch` takes no settings, so a rule that only it reports has none. */
+export function isConfigurable({ checkLaunch, check, checkKernel }: Rule): boolean {
+  return !checkLaunch || !!check || !!checkKernel;
+}
+
+export function isAssemblerError(diagnostic: Diagnostic): boolean {
+  return isError(diagnostic) && !!BY_ID.get(diagnostic.rule)?.blocksAssembly;
 }

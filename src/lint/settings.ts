@@ -1,11 +1,12 @@
-import type { Destination } from "../analysis/compatibility.js";
+import type { Destination } from "../analysis/module/compatibility.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { toGpu, type Target } from "../targets/target.js";
 import { existingArch, toolkitNamed, type Toolkit } from "../targets/toolkits.js";
 import { requireObject } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
 import type { RuleSetting } from "./rule.js";
-import { ruleNamed } from "./rules.js";
+import { isConfigurable, ruleNamed } from "./rules.js";
 
 /** Takes one value or several. */
 export type Some<T> = T | readonly T[] | undefined;
@@ -34,16 +35,18 @@ export const DEFAULT_SETTINGS: Settings = { destinations: [], toolkit: undefined
 
 export const RULE_SETTINGS: readonly RuleSetting[] = ["off", "warning", "error"];
 
-/** Throws a RangeError that gives the nearest valid names. */
+/** Throws a UsageError that gives the nearest valid names. */
 export function settingsOf(options: LintOptions): Settings {
   requireObject("options", options);
   const { arch = [], gpu = [], cuda, rules = {} } = options;
   requireObject("rules", rules, 'an object such as { "policy/whole-warps": "error" }');
   const toolkit = cuda === undefined ? undefined : toolkitNamed(cuda);
   for (const [id, setting] of Object.entries(rules)) {
-    ruleNamed(id);
+    if (!isConfigurable(ruleNamed(id))) {
+      throw new UsageError(`only \`launch\` reports ${id}, and it takes no settings.`);
+    }
     if (!RULE_SETTINGS.includes(setting)) {
-      throw new RangeError(
+      throw new UsageError(
         `${id} can be off, warning or error, but not ${quote(String(setting))}.`,
       );
     }

@@ -1,5 +1,6 @@
 import { clip, listed, nearest, quote } from "../text/phrase.js";
 import { detach } from "../text/source-text.js";
+import { UsageError } from "../text/usage-error.js";
 import { mayBeMangled } from "./demangler.js";
 import type { Names } from "./names.js";
 import { localName, plainName, withoutParameters } from "./shorten.js";
@@ -46,7 +47,7 @@ export class KernelPattern {
       .includes(squeeze(this.text));
   }
 
-  /** Throws a RangeError with the nearest names, if nothing has matched. */
+  /** Throws a UsageError with the nearest names, if nothing has matched. */
   requireMatch(): void {
     if (this.matched) return;
     const near = nearest(this.text.replaceAll("*", ""), [...this.passedOver], 3).map(quote);
@@ -54,7 +55,7 @@ export class KernelPattern {
       near.length > 0
         ? `The nearest ${near.length > 1 ? "are" : "is"} ${listed(near)}.`
         : "There are no kernels here.";
-    throw new RangeError(`no kernel matches ${quote(this.text)}. ${advice}`);
+    throw new UsageError(`no kernel matches ${quote(this.text)}. ${advice}`);
   }
 
   private matchOf(name: string): Match {

@@ -1,26 +1,31 @@
-import { coverageOf, type Coverage } from "../analysis/coverage.js";
-import type { CudaError } from "../analysis/load-failure.js";
-import type { Fatbin, Image } from "../analysis/model.js";
-import { archOfImage, byArch } from "../analysis/select-image.js";
+import { coverageOf, type Coverage, type Gap } from "../analysis/load/coverage.js";
+import { notesOf, reasonOf } from "../analysis/load/describe-coverage.js";
+import { describeFailure } from "../analysis/load/describe-failure.js";
+import type { CudaError } from "../analysis/load/load-failure.js";
+import { imagesOf } from "../analysis/load/resolve.js";
+import { byArch } from "../analysis/load/select-image.js";
 import type { AnyInput } from "../input/input.js";
-import { isAssemblerError } from "../lint/engine.js";
+import { isAssemblerError } from "../lint/rules.js";
 import type { Some } from "../lint/settings.js";
+import type { Fatbin, Image } from "../model/package.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import { NEWEST_DRIVER } from "../targets/drivers.js";
 import { capabilityOf, GPUS, type Gpu } from "../targets/gpus.js";
 import type { Target } from "../targets/target.js";
 import { releaseOf } from "../targets/toolkits.js";
-import { kernelNames, readCatalog, type Catalogued } from "./catalog.js";
+import { groupBy } from "../text/group.js";
+import { withFlag, type HowToGive } from "../text/how-to-give.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
 import {
-  optionalPattern,
   driverOf,
   gpusOf,
+  optionalPattern,
   stringsOf,
   type DriverOption,
   type QueryOptions,
 } from "./options.js";
+import { imagesFor, kernelNames, readPackage, type ReadFile } from "./read-package.js";
 
 export interface CompatOptions extends DriverOption {
   /** Without it, every GPU is listed. */
@@ -101,7 +106,10 @@ export class CompatChecker {
   private readonly driver: number | undefined;
   private readonly exceptions: readonly KernelPattern[];
 
-  constructor(options: CompatOptions) {
+  private readonly howToGive: HowToGive;
+
+  constructor(options: CompatOptions, howToGive = withFlag) {
+    this.howToGive = howToGive;
     const gpus = gpusOf(options.gpu);
     this.pattern = optionalPattern(options.kernel, this.names);
     this.named = gpus.length > 0;
@@ -112,43 +120,47 @@ export class CompatChecker {
     );
   }
 
-  async read(input: AnyInput, options: QueryOptions): Promise<Catalogued> {
+  async read(input: AnyInput, options: QueryOptions): Promise<ReadFile> {
     const diagnostics = new DiagnosticList(options);
-    const needs = { destinations: this.gpus, driver: this.driver, reports: isAssemblerError };
-    const fatbins = await readCatalog(input, needs, diagnostics);
+    const reading = { opens: imagesFor(this.gpus, this.driver), reports: isAssemblerError };
+    const fatbins = await readPackage(input, reading, diagnostics);
     return { result: diagnostics.result(), fatbins };
   }
 
-  async check({ result, fatbins }: Catalogued): Promise<CompatResult> {
+  async check({ result, fatbins }: ReadFile): Promise<CompatResult> {
     const { gpus, driver } = this;
     const counts = await this.countedKernels(fatbins);
-    const images = fatbins.flatMap((fatbin) => fatbin.images).sort((a, b) => baseOf(a) - baseOf(b));
+    const images = imagesOf(fatbins).sort((a, b) => (a.arch?.base ?? 0) - (b.arch?.base ?? 0));
+    const modules = groupBy(
+      images.filter(({ kind }) => kind === "ptx"),
+      moduleKey,
+    );
+    const cubins = groupBy(
+      images.filter(({ kind, arch }) => kind === "cubin" && arch).sort(byArch),
+      ({ arch }) => arch!.toNvccArch(),
+    );
     return {
       ...result,
-      modules: groupsOf(
-        images.filter(({ kind }) => kind === "ptx"),
-        moduleKey,
-      ).map(([image, count]) => {
+      modules: [...modules.values()].map((group) => {
+        const image = group[0]!;
         const release = image.isa === null ? undefined : releaseOf(image.isa);
         const alone = [{ origin: "text", member: null, images: [image] }] as const;
         return {
-          count,
+          count: group.length,
           isa: image.isa,
-          target: image.arch,
+          target: image.arch?.toNvccArch() ?? null,
           cuda: release?.cuda ?? null,
           driver: release?.driver ? `r${release.driver}` : null,
           gpus: gpus.map((gpu) =>
             verdictOf(
               gpu,
               coverageOf(alone, gpu, driver, () => false),
+              driver,
             ),
           ),
         };
       }),
-      cubins: groupsOf(
-        images.filter(({ kind, arch }) => kind === "cubin" && arch).sort(byArch),
-        ({ arch }) => arch,
-      ).map(([{ arch }, count]) => ({ arch: arch!, count })),
+      cubins: [...cubins].map(([arch, { length }]) => ({ arch, count: length })),
       gpus: gpus.map((gpu) => this.rowOf(gpu, coverageOf(fatbins, gpu, driver, counts))),
       driver: driver === undefined ? null : `r${driver}`,
     };
@@ -166,15 +178,16 @@ export class CompatChecker {
   }
 
   private rowOf(gpu: Gpu, coverage: Coverage): GpuCompat {
-    const { loads, served, missing, unlisted, gaps, drivers, notes } = coverage;
-    const { named } = this;
+    const { loads, served, missing, unlisted, drivers } = coverage;
+    const { named, driver } = this;
+    const problems = this.problemsOf(coverage.gaps, gpu);
     const cannotCount = unlisted.loaded || unlisted.others;
     return {
-      ...verdictOf(gpu, coverage),
+      ...verdictOf(gpu, coverage, driver),
       served: unlisted.loaded ? null : served.size,
       missing: cannotCount ? null : missing.size,
       ...(named && { missingKernels: [...missing].sort() }),
-      error: gaps[0]?.error ?? null,
+      error: problems[0]?.error ?? null,
       kernels: !loads ? "none" : missing.size > 0 ? "some" : cannotCount ? "unknown" : "all",
       name: gpu.given ?? null,
       jit: unlisted.loaded
@@ -186,21 +199,47 @@ export class CompatChecker {
             newest: drivers.last === Infinity ? null : `r${drivers.last}`,
           }
         : null,
-      problems: gaps.map(({ member, kernels, error, why, fix }) => ({
-        member,
-        missing: kernels.length,
-        ...(named && { kernels: kernels.toSorted() }),
-        error,
-        why,
-        fix,
-      })),
-      notes,
+      problems,
+      notes: notesOf(coverage, driver),
     };
+  }
+
+  /** One for each member and reason, the largest first. */
+  private problemsOf(gaps: readonly Gap[], gpu: Gpu): LoadProblem[] {
+    const described = gaps.map((gap) => ({
+      ...gap,
+      ...describeFailure(gap.failure, gpu, this.howToGive),
+    }));
+    return [...groupBy(described, ({ member, why }) => `${member} ${why}`).values()]
+      .map((group) => {
+        const { member, failure, why, fix } = group[0]!;
+        const kernels = group.flatMap((gap) => gap.kernels).sort();
+        return {
+          member,
+          missing: kernels.length,
+          ...(this.named && { kernels }),
+          error: failure.error,
+          why,
+          fix,
+        };
+      })
+      .sort((a, b) => b.missing - a.missing)
+      .filter(({ missing }, index) => index === 0 || missing > 0);
+  }
+
+  /** Whether a file has any of the kernels that were asked for. If not, it cannot lack one. */
+  concerns({ gpus }: CompatResult): boolean {
+    return !this.pattern || gpus.some(({ served, missing }) => served !== 0 || missing !== 0);
+  }
+
+  /** Whether each GPU that was named gets every kernel. */
+  passes(result: CompatResult): boolean {
+    return !this.named || !this.concerns(result) || result.gpus.every(({ error }) => !error);
   }
 }
 
 /** Several files as one, in which each is a member. */
-export function together(files: readonly Catalogued[]): Catalogued {
+export function together(files: readonly ReadFile[]): ReadFile {
   const names = files.map(({ result }) => result.file);
   const within = (file: string, member: string | null | undefined): string =>
     member ? `${file}/${member}` : file;
@@ -217,27 +256,17 @@ export function together(files: readonly Catalogued[]): Catalogued {
   return { result, fatbins };
 }
 
-function verdictOf({ sm, generation, names }: Gpu, { loads, reason }: Coverage): GpuVerdict {
-  return { capability: capabilityOf(sm), generation, names: [...names], loads, reason };
-}
-
-function baseOf(image: Image): number {
-  return archOfImage(image)?.base ?? 0;
+function verdictOf(gpu: Gpu, coverage: Coverage, driver: number | undefined): GpuVerdict {
+  const { sm, generation, names } = gpu;
+  return {
+    capability: capabilityOf(sm),
+    generation,
+    names: [...names],
+    loads: coverage.loads,
+    reason: reasonOf(coverage, gpu, driver),
+  };
 }
 
 function moduleKey({ isa, arch, contents }: Image): string {
-  return `${isa} ${arch} ${!!contents?.errors.length} ${!!contents?.unresolved.length}`;
-}
-
-/** The first image of each group, and the size of the group. */
-function groupsOf(
-  images: readonly Image[],
-  keyOf: (image: Image) => string | null,
-): (readonly [Image, number])[] {
-  const groups = new Map<string | null, readonly [Image, number]>();
-  for (const image of images) {
-    const [first, count] = groups.get(keyOf(image)) ?? [image, 0];
-    groups.set(keyOf(image), [first, count + 1]);
-  }
-  return [...groups.values()];
+  return `${isa} ${arch?.toString()} ${!!contents?.errors.length} ${!!contents?.unresolved.length}`;
 }

@@ -1,6 +1,6 @@
-import type { Fatbin, ImageKind, ImageLabel } from "../analysis/model.js";
-import { byArch } from "../analysis/select-image.js";
-import { detach } from "../text/source-text.js";
+import { describeImage } from "../analysis/load/describe-failure.js";
+import { byArch } from "../analysis/load/select-image.js";
+import type { Fatbin, Image, ImageKind } from "../model/package.js";
 
 /** The images of one kind and architecture. */
 export interface ImageGroup {
@@ -15,33 +15,31 @@ export interface ImageGroup {
 
 const KINDS: readonly ImageKind[] = ["cubin", "ptx", "lto", "unknown"];
 
+interface Tally {
+  readonly label: Image;
+  count: number;
+  bytes: number;
+  names?: Set<string>;
+}
+
 /** What a binary holds, added up a fatbin at a time. */
 export class ContentsSummary {
-  private readonly groups = new Map<
-    string,
-    { label: ImageLabel; count: number; bytes: number; names?: Set<string> }
-  >();
+  private readonly groups = new Map<string, Tally>();
   /** So that a name is held once, and not once for each architecture. */
   private readonly names = new Map<string, string>();
 
-  addFatbin({ images }: Fatbin<ImageLabel>): void {
-    for (const { kind, arch, isa, bytes } of images) {
-      const key = `${kind} ${arch}`;
-      const group = this.groups.get(key) ?? {
-        label: { kind, arch, isa, bytes },
-        count: 0,
-        bytes: 0,
-      };
-      this.groups.set(key, { ...group, count: group.count + 1, bytes: group.bytes + bytes });
-    }
-  }
-
-  addKernels({ kind, arch }: ImageLabel, kernels: readonly { readonly name: string }[]): void {
-    const names = (this.groups.get(`${kind} ${arch}`)!.names ??= new Set());
-    for (const { name } of kernels) {
-      let own = this.names.get(name);
-      if (own === undefined) this.names.set((own = detach(name)), own);
-      names.add(own);
+  add({ images }: Fatbin): void {
+    for (const { contents, ...label } of images) {
+      const key = describeImage(label);
+      const group: Tally = this.groups.get(key) ?? { label, count: 0, bytes: 0 };
+      this.groups.set(key, group);
+      group.count++;
+      group.bytes += label.bytes;
+      if (contents) group.names ??= new Set();
+      for (const { name } of contents?.kernels ?? []) {
+        if (!this.names.has(name)) this.names.set(name, name);
+        group.names!.add(this.names.get(name)!);
+      }
     }
   }
 
@@ -53,7 +51,7 @@ export class ContentsSummary {
       )
       .map(({ label, count, bytes, names }) => ({
         image: label.kind,
-        arch: label.arch,
+        arch: label.arch?.toNvccArch() ?? null,
         count,
         bytes,
         kernels: names?.size ?? null,

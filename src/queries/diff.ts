@@ -1,12 +1,12 @@
-import type { InterfaceChange } from "../analysis/diff-kernel.js";
-import { changesBetween } from "../analysis/diff.js";
+import { changesBetween } from "../analysis/diff/diff.js";
+import type { InterfaceChange } from "../analysis/diff/kernel-changes.js";
 import type { AnyInput } from "../input/input.js";
 import { isParseError } from "../syntax/reader-rules.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
 import { GPUS } from "../targets/gpus.js";
-import { readCatalog, type Catalogued } from "./catalog.js";
 import { DiagnosticList, InputError, type FileResult } from "./file-result.js";
 import type { QueryOptions } from "./options.js";
+import { imagesFor, readPackage, type ReadFile } from "./read-package.js";
 
 export interface DiffOptions {
   /** Compares for this architecture alone. */
@@ -23,8 +23,8 @@ export interface DiffResult {
 }
 
 export function compareSides(
-  old: Catalogued,
-  current: Catalogued,
+  old: ReadFile,
+  current: ReadFile,
   arch: GpuArch | undefined,
 ): DiffResult {
   const changes = changesBetween(old.fatbins, current.fatbins, arch);
@@ -43,10 +43,10 @@ export async function readSide(
   input: AnyInput,
   arch: GpuArch | undefined,
   options: QueryOptions,
-): Promise<Catalogued> {
+): Promise<ReadFile> {
   const diagnostics = new DiagnosticList(options);
-  const destinations = arch ? [...GPUS, arch] : GPUS;
-  const fatbins = await readCatalog(input, { destinations, reports: isParseError }, diagnostics);
+  const opens = imagesFor(arch ? [...GPUS, arch] : GPUS);
+  const fatbins = await readPackage(input, { opens, reports: isParseError }, diagnostics);
   const result = diagnostics.result();
   // A kernel that was not read would look like one that was removed.
   if (diagnostics.hasErrors) {

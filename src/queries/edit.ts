@@ -1,4 +1,4 @@
-import { kernelHeaders } from "../analysis/kernels.js";
+import { kernelHeaders } from "../analysis/kernel/kernels.js";
 import type { ByteSource } from "../binary/byte-source.js";
 import type { Input } from "../input/input.js";
 import { modulesOfInput } from "../input/text.js";
@@ -19,6 +19,7 @@ import { isParseError } from "../syntax/reader-rules.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { listed, nearest, quote } from "../text/phrase.js";
 import { detach } from "../text/source-text.js";
+import { UsageError } from "../text/usage-error.js";
 import { countOf, DiagnosticList } from "./file-result.js";
 import { optionalString, stringsOf, type QueryOptions } from "./options.js";
 import { replacement, rewrite, type RewriteResult, type TextSink } from "./rewrite.js";
@@ -50,7 +51,7 @@ export function editOf(options: EditOptions): Edit {
   const added = stringsOf("set", options.set).map(directiveOf);
   const removed = stringsOf("unset", options.unset).map(kindOf);
   if (added.length + removed.length === 0) {
-    throw new RangeError("there is nothing to do. Give --set '.maxnreg 64' or --unset maxnreg.");
+    throw new UsageError("there is nothing to do. Give --set '.maxnreg 64' or --unset maxnreg.");
   }
   return {
     kernel: optionalString("kernel", options.kernel),
@@ -97,7 +98,7 @@ async function chosenKernels(
   all: readonly { readonly name: string }[],
   text: string | undefined,
 ): Promise<Set<string>> {
-  if (text === undefined && all.length === 0) throw new RangeError("no kernel is defined here");
+  if (text === undefined && all.length === 0) throw new UsageError("no kernel is defined here");
   if (text === undefined) return new Set(all.map(({ name }) => name));
   const names = new Names();
   await names.prepare(all);
@@ -129,7 +130,7 @@ function directiveOf(text: string): FunctionHeaderDirective {
     return parseDirective(text);
   } catch (failure) {
     if (!(failure instanceof PtxSyntaxError)) throw failure;
-    throw new RangeError(
+    throw new UsageError(
       `--set takes one directive, such as '.maxnreg 64'. In ${quote(text)}, at ${failure.message}`,
     );
   }
@@ -146,7 +147,7 @@ function kindOf(text: string): DirectiveKind {
   ]);
   const kind = kinds.get(text.replace(/^\./, ""));
   if (kind) return kind;
-  throw new RangeError(
+  throw new UsageError(
     `--unset got the unknown directive ${quote(text)}. The nearest are ${listed(nearest(text, [...kinds.keys()], 3))}.`,
   );
 }

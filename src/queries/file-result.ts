@@ -1,9 +1,10 @@
-import type { ImageKind } from "../analysis/model.js";
-import type { Place, ReadEvents } from "../input/input.js";
+import type { ReadEvents } from "../input/input.js";
+import type { ImageKind, Place } from "../model/package.js";
 import { READER_RULES, stopsReading } from "../syntax/reader-rules.js";
 import { bySpan, locate, type Diagnostic, type Severity } from "../text/diagnostic.js";
 import { excerptOf, type Excerpt } from "../text/excerpt.js";
 import { SourceText } from "../text/source-text.js";
+import { UsageError } from "../text/usage-error.js";
 import type { QueryOptions } from "./options.js";
 
 /** Of each severity, so that warnings never crowd out the error that decides the exit status. */
@@ -55,7 +56,7 @@ export function countOf(
 }
 
 /** What a query throws when an input does not allow an answer. `result` may say more. */
-export class InputError extends RangeError {
+export class InputError extends UsageError {
   override readonly name = "InputError";
   readonly result: FileResult;
 
@@ -131,7 +132,7 @@ export class DiagnosticList {
       ...(place && {
         member: place.member,
         image: place.image?.kind ?? null,
-        arch: place.image?.arch ?? null,
+        arch: place.image?.arch?.toNvccArch() ?? null,
       }),
       ...(this.excerpts && hasLine && { excerpt: excerptOf(text, located!) }),
     };

@@ -1,19 +1,23 @@
-import { bestBlock, occupancyByBlockSize, type BlockSize } from "../analysis/block-sizes.js";
-import { parseHostArguments } from "../analysis/host-arguments.js";
+import { parseHostArguments } from "../analysis/args/host-arguments.js";
+import { listKernel } from "../analysis/kernel/kernels.js";
+import { mapShape, volume } from "../analysis/kernel/shape.js";
+import { bestBlock, occupancyByBlockSize, type BlockSize } from "../analysis/launch/block-sizes.js";
 import {
-  kernelDiagnostics,
+  knowsLimits,
+  planLaunch,
   registerCondition,
-  type KernelLaunch,
-} from "../analysis/kernel-checks.js";
-import { knowsLimits } from "../analysis/launch-checks.js";
-import { attemptOf, launchDiagnostics } from "../analysis/launch.js";
-import { listCopy, loadedKernel } from "../analysis/loaded-kernel.js";
-import type { Fatbin } from "../analysis/model.js";
-import { nextOccupancyStep, type OccupancyStep } from "../analysis/occupancy-steps.js";
-import { knowsOccupancy, occupancyOn, type Occupancy } from "../analysis/occupancy.js";
-import { mapShape, volume, type Shape } from "../analysis/shape.js";
+  type PlannedLaunch,
+} from "../analysis/launch/launch.js";
+import { nextOccupancyStep, type OccupancyStep } from "../analysis/launch/occupancy-steps.js";
+import { knowsOccupancy, occupancyOn, type Occupancy } from "../analysis/launch/occupancy.js";
+import { copiesNamed, loadedKernel } from "../analysis/load/loaded-kernel.js";
+import { resolve } from "../analysis/load/resolve.js";
 import type { AnyInput } from "../input/input.js";
+import { lintLaunch } from "../lint/engine.js";
+import { moduleErrors } from "../lint/rules/launch/loading.js";
 import type { Some } from "../lint/settings.js";
+import type { Shape } from "../model/kernel.js";
+import type { Fatbin } from "../model/package.js";
 import type { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import { shortenName } from "../names/shorten.js";
@@ -24,10 +28,12 @@ import { capabilityOf, describeGpu, type Gpu } from "../targets/gpus.js";
 import { toGpu, type Target } from "../targets/target.js";
 import { requireArgument, requireCount } from "../text/argument.js";
 import { isError, type Diagnostic } from "../text/diagnostic.js";
+import { withFlag, type HowToGive } from "../text/how-to-give.js";
 import { listedBriefly, quote } from "../text/phrase.js";
-import { kernelNames, readCatalog } from "./catalog.js";
+import { UsageError } from "../text/usage-error.js";
 import { DiagnosticList, InputError } from "./file-result.js";
-import { optionalPattern, driverOf, type DriverOption, type QueryOptions } from "./options.js";
+import { driverOf, optionalPattern, type DriverOption, type QueryOptions } from "./options.js";
+import { imagesFor, kernelNames, readPackage } from "./read-package.js";
 
 export interface LaunchOptions extends DriverOption {
   /** May be left out if the file has one kernel. */
@@ -97,15 +103,15 @@ export async function launchFile(
   const pattern = optionalPattern(options.kernel, names);
   const diagnostics = new DiagnosticList(options);
   const filter = { names, pattern };
-  const needs = { destinations: gpus, driver: driverOf(options), reports: isParseError, filter };
-  const fatbins = await readCatalog(input, needs, diagnostics);
+  const reading = { opens: imagesFor(gpus, driverOf(options)), reports: isParseError, filter };
+  const fatbins = await readPackage(input, reading, diagnostics);
   const result = diagnostics.result();
   let name: string;
   try {
     name = onlyKernel(kernelNames(fatbins), pattern, names);
   } catch (failure) {
     // A syntax error may be why the kernel is missing.
-    throw failure instanceof RangeError ? new InputError(failure.message, result) : failure;
+    throw failure instanceof UsageError ? new InputError(failure.message, result) : failure;
   }
   // What could not be read might have held a better image of the kernel.
   const unread = result.diagnostics
@@ -125,10 +131,10 @@ function onlyKernel(
   const matches = [...(pattern?.select(all) ?? all)];
   const exact = matches.filter((name) => pattern?.isExactly(name));
   const [name, ...others] = exact.length === 1 ? exact : matches;
-  if (name === undefined) throw new RangeError("no kernel is defined here");
+  if (name === undefined) throw new UsageError("no kernel is defined here");
   if (others.length === 0) return name;
   const shown = matches.slice(0, 5).map((match) => quote(shortenName(names.demangle(match), 60)));
-  throw new RangeError(
+  throw new UsageError(
     `${matches.length} kernels could be meant: ${listedBriefly(shown, 5, matches.length)}. Name one with --kernel.`,
   );
 }
@@ -138,12 +144,16 @@ export function judgeLaunch(
   fatbins: readonly Fatbin[],
   name: string,
   gpu: Gpu,
-  options: LaunchOptions & { readonly file: string },
+  options: LaunchOptions & { readonly file: string; readonly howToGive?: HowToGive },
   unread: readonly Diagnostic[] = [],
 ): LaunchResult {
-  const launch = launchOf(fatbins, name, gpu, options);
-  const { kernel, loaded, block, grid, cluster, tile, sharedBytes } = launch;
-  const diagnostics = [...unread, ...kernelDiagnostics(launch), ...launchDiagnostics(launch)];
+  const launch = {
+    ...launchOf(fatbins, name, gpu, options),
+    howToGive: options.howToGive ?? withFlag,
+  };
+  const { block, grid, cluster, tile, sharedBytes } = launch;
+  const { kernel, loaded } = launch.from;
+  const diagnostics = [...unread, ...moduleErrors(launch), ...lintLaunch(launch)];
   const occupancy = occupancyOf(launch);
   return {
     file: options.file,
@@ -160,7 +170,7 @@ export function judgeLaunch(
       : null,
     gpu: describeGpu(gpu),
     image: kernel.image,
-    arch: loaded.image.arch,
+    arch: loaded.image.arch?.toNvccArch() ?? null,
     member: kernel.member,
     blockFrom: options.block ? "given" : kernel.reqntid ? "reqntid" : "recommended",
     gridInBlocks:
@@ -173,6 +183,8 @@ export function judgeLaunch(
   };
 }
 
+type KernelLaunch = Required<PlannedLaunch>;
+
 function launchOf(
   fatbins: readonly Fatbin[],
   name: string,
@@ -183,10 +195,10 @@ function launchOf(
   if (shared !== undefined) requireCount("shared", shared, 0);
   requireCount("dynamicShared", dynamicShared, 0);
   if (shared !== undefined && options.dynamicShared !== undefined) {
-    throw new RangeError("give the total shared memory or the dynamic part, not both");
+    throw new UsageError("give the total shared memory or the dynamic part, not both");
   }
-  const loaded = loadedKernel(fatbins, name, gpu, driverOf(options))!;
-  const kernel = listCopy(loaded, new GpuArch(gpu.sm));
+  const loaded = loadedKernel(copiesNamed(fatbins, name), resolve(fatbins, gpu, driverOf(options)));
+  const kernel = listKernel(loaded, new GpuArch(gpu.sm));
   const sharedBytes =
     shared ?? Math.min(kernel.sharedBytes + dynamicShared, Number.MAX_SAFE_INTEGER);
   // A cubin that does not load says nothing of the registers on this GPU.
@@ -196,15 +208,14 @@ function launchOf(
   const usage = { registers: registers ?? kernel.registerBudget ?? 0, sharedBytes };
   const block = options.block ?? kernel.reqntid ?? { x: bestBlock(kernel, gpu, usage) };
   return {
-    ...attemptOf(kernel, gpu, { block, grid, cluster, tile, sharedBytes, registers }),
-    kernel,
-    loaded,
-    args: args === undefined ? undefined : parseHostArguments(args),
+    ...planLaunch(kernel, gpu, { block, grid, cluster, tile, sharedBytes, registers }),
+    from: { kernel, loaded, args: args === undefined ? undefined : parseHostArguments(args) },
   };
 }
 
 function occupancyOf(launch: KernelLaunch): LaunchOccupancy | null {
-  const { kernel, gpu, block, sharedBytes, loaded } = launch;
+  const { gpu, block, sharedBytes } = launch;
+  const { kernel, loaded } = launch.from;
   const registers = launch.registers ?? registerCondition(launch) ?? kernel.registerBudget;
   if (loaded.failure || registers === null || !knowsOccupancy(gpu, sharedBytes)) return null;
   const usage = { threads: Math.min(volume(block), 2 ** 32), registers, sharedBytes };
@@ -218,7 +229,7 @@ function occupancyOf(launch: KernelLaunch): LaunchOccupancy | null {
 }
 
 function assumptionsOf(
-  { kernel }: KernelLaunch,
+  { from: { kernel }, howToGive }: KernelLaunch,
   options: LaunchOptions,
   occupancy: LaunchOccupancy | null,
 ): string[] {
@@ -227,10 +238,10 @@ function assumptionsOf(
     occupancy?.registers === kernel.registerBudget ? "its whole budget" : "the most that fit";
   return [
     occupancy?.registersAssumed &&
-      `A thread uses ${occupancy.registers} registers, ${amount}. Give the real use (from \`ptxas -v\`) with --registers.`,
+      `A thread uses ${occupancy.registers} registers, ${amount}. Give the real use (from \`ptxas -v\`) ${howToGive("registers")}.`,
     (shared ?? dynamicShared) === undefined &&
-      "There is no dynamic shared memory. Give it with --dynamic-shared.",
-    !grid && "The grid is within the limits. Give it with --grid.",
-    driver === undefined && "The driver is new enough. Give it with --driver.",
+      `There is no dynamic shared memory. Give it ${howToGive("dynamic-shared")}.`,
+    !grid && `The grid is within the limits. Give it ${howToGive("grid")}.`,
+    driver === undefined && `The driver is new enough. Give it ${howToGive("driver")}.`,
   ].filter((assumption) => typeof assumption === "string");
 }

@@ -1,24 +1,24 @@
-import { Bodies } from "../analysis/bodies.js";
-import { targetError } from "../analysis/compatibility.js";
-import { plainBytes } from "../analysis/layout.js";
-import { resolve, type LinkedSymbol } from "../analysis/link.js";
-import type { ImageLabel } from "../analysis/model.js";
-import { archOfImage, byArch, selectImage } from "../analysis/select-image.js";
-import { symbolsOf } from "../analysis/symbols.js";
+import { plainBytes } from "../analysis/kernel/layout.js";
+import { resolveSymbols, type LinkedSymbol } from "../analysis/link/link.js";
+import { isDumped, resolveFatbin } from "../analysis/load/resolve.js";
+import { byArch } from "../analysis/load/select-image.js";
+import { Bodies } from "../analysis/module/bodies.js";
+import { ARCH_RULES, targetError } from "../analysis/module/compatibility.js";
+import { symbolsOf } from "../analysis/module/symbols.js";
 import { BINARY_RULES } from "../binary/binary-error.js";
 import {
   isCubin,
   placeOf,
   type AnyInput,
-  type Place,
   type StoredFatbin,
   type StoredImage,
 } from "../input/input.js";
 import { readInput } from "../input/read-input.js";
-import { isAssemblerError, lintModule, severityOf } from "../lint/engine.js";
-import { lintLink } from "../lint/link-engine.js";
+import { lintLink, lintModule, severityOf } from "../lint/engine.js";
+import { isAssemblerError, ruleNamed } from "../lint/rules.js";
 import { sharedTooLarge } from "../lint/rules/arch/shared-too-large.js";
 import type { Settings } from "../lint/settings.js";
+import type { Image, Place } from "../model/package.js";
 import { Names } from "../names/names.js";
 import { linkageOf, type SourceModule } from "../syntax/ast.js";
 import { nameSpan } from "../syntax/header-text.js";
@@ -37,7 +37,7 @@ export interface LinkOptions extends RuleOptions {
 }
 
 /** What is kept of a module. */
-interface Unit extends ImageLabel {
+interface Unit extends Image {
   readonly diagnostics: DiagnosticList;
   readonly fromDump: boolean;
   readonly targetAt: Location;
@@ -70,32 +70,24 @@ export class Linker {
     }
     if (units.length === 0 && !diagnostics.hasErrors) diagnostics.add([NO_PTX]);
     // A dump has each source file once for each architecture.
-    const chosen = this.bestOf(units.filter(({ fromDump }) => fromDump))?.arch;
-    for (const unit of units) if (!unit.fromDump || unit.arch === chosen) this.units.push(unit);
+    const chosen = this.bestOf(units.filter(({ fromDump }) => fromDump));
+    for (const unit of units) {
+      if (!unit.fromDump || byArch(unit, chosen!) === 0) this.units.push(unit);
+    }
     this.files.push(diagnostics);
   }
 
   /** One result for each file, in the order that they were added. */
   async link(): Promise<FileResult[]> {
     const { units, settings } = this;
-    const arch = this.arch ?? archOfImage(units.toSorted(byArch).at(-1) ?? { arch: null });
+    const arch = this.arch ?? units.toSorted(byArch).at(-1)?.arch;
     for (const unit of units) {
-      const target = archOfImage(unit);
-      for (const { rule, severity: usual, message } of target && arch
-        ? targetError(target, arch)
-        : []) {
-        const severity = severityOf({ id: rule, severity: usual }, settings);
-        if (severity) {
-          unit.diagnostics.push({ rule, severity }, () => ({
-            rule,
-            severity,
-            message,
-            ...unit.targetAt,
-          }));
-        }
-      }
+      const severity = severityOf(ruleNamed(ARCH_RULES.incompatibleTarget), settings);
+      const [mismatch] = unit.arch && arch ? targetError(unit.arch, arch) : [];
+      if (!mismatch || !severity) continue;
+      const found = { rule: mismatch.rule, severity, message: mismatch.message, ...unit.targetAt };
+      unit.diagnostics.push(found, () => found);
     }
-
     const modules = units.map(({ symbols }) => [...symbols.keys()]);
     const owners = new Map(
       units.flatMap((unit) => [...unit.symbols.keys()].map((symbol) => [symbol, unit] as const)),
@@ -103,7 +95,7 @@ export class Linker {
     const names = new Names();
     await names.prepare(modules.flat());
     const locationOf = (symbol: LinkedSymbol): Location => owners.get(symbol)!.symbols.get(symbol)!;
-    const found = lintLink(resolve(modules, arch, names.demangle), settings);
+    const found = lintLink(resolveSymbols(modules, arch, names.demangle), settings);
     for (const { rule, severity, message, at, related } of found.sort(
       (a, b) => locationOf(a.at).line - locationOf(b.at).line,
     )) {
@@ -130,8 +122,11 @@ export class Linker {
   }
 
   /** The best PTX for the architecture, or else the newest, which then gets an error. */
-  private bestOf<I extends ImageLabel>(images: readonly I[]): I | undefined {
-    return (this.arch && selectImage(images, this.arch)) ?? images.toSorted(byArch).at(-1);
+  private bestOf<I extends Image>(images: readonly I[]): I | undefined {
+    return (
+      (this.arch && resolveFatbin({ origin: "text", member: null, images }, this.arch).image) ??
+      images.toSorted(byArch).at(-1)
+    );
   }
 
   private unitOf(
@@ -154,14 +149,11 @@ export class Linker {
     const symbols = linkedSymbolsOf(module, bodies)
       .sort((a, b) => a.span.start - b.span.start)
       .map(({ symbol, span }) => [symbol, locationOf(span)] as const);
-    const { kind, arch, isa, bytes } = image;
+    const { open: _, ...label } = image;
     return {
-      kind,
-      arch,
-      isa,
-      bytes,
+      ...label,
       diagnostics,
-      fromDump: fatbin.origin === "dump",
+      fromDump: isDumped(fatbin),
       targetAt,
       symbols: new Map(symbols),
     };

@@ -1,10 +1,7 @@
-import { archOfImage } from "../analysis/select-image.js";
-import { figuresOfCompiled } from "../input/contents.js";
 import {
   isCubin,
   placeOf,
   type AnyInput,
-  type Place,
   type ReadEvents,
   type StoredImage,
 } from "../input/input.js";
@@ -13,8 +10,10 @@ import { Alternatives } from "../lint/alternatives.js";
 import { lintCompiled, lintModule, severityOf } from "../lint/engine.js";
 import type { RuleSetting } from "../lint/rule.js";
 import { settingsOf, type LintOptions, type Settings, type Some } from "../lint/settings.js";
+import type { Place } from "../model/package.js";
 import { isRecord } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
 import { stringsOf, type QueryOptions } from "./options.js";
 
@@ -34,7 +33,7 @@ export function lintSettings({ rule, ...options }: LintOptions & RuleOptions): S
 function ruleSetting(text: string): [string, RuleSetting] {
   const [id = "", setting, ...extra] = text.split("=");
   if (!setting || extra.length > 0) {
-    throw new RangeError(
+    throw new UsageError(
       `--rule takes an id and a setting, such as policy/whole-warps=error, not ${quote(text)}`,
     );
   }
@@ -49,8 +48,9 @@ export async function lintFile(
   const diagnostics = new DiagnosticList(options);
   const alternatives = new Alternatives(settings);
   for await (const fatbin of readInput(input, configuredEvents(diagnostics, settings))) {
-    for (const [image, own] of alternatives.add(fatbin)) {
-      await lintImage(image, own, diagnostics, placeOf(fatbin, image));
+    for (const [index, own] of alternatives.add(fatbin).entries()) {
+      const image = fatbin.images[index]!;
+      if (own) await lintImage(image, own, diagnostics, placeOf(fatbin, image));
     }
   }
   diagnostics.add(alternatives.finish());
@@ -66,8 +66,7 @@ async function lintImage(
   const opened = await image.open?.();
   if (!opened) return;
   if (isCubin(opened)) {
-    const kernels = opened.kernels.map(figuresOfCompiled);
-    diagnostics.add(lintCompiled(kernels, archOfImage(image)!, settings), undefined, place);
+    diagnostics.add(lintCompiled(opened.kernels, image.arch!, settings), undefined, place);
   } else diagnostics.add(lintModule(opened, settings), opened.text, place);
 }
 

@@ -1,7 +1,8 @@
 import { BINARY_RULES } from "../binary/binary-error.js";
-import { isCubin, placeOf, type AnyInput, type Place } from "../input/input.js";
+import { isCubin, placeOf, type AnyInput } from "../input/input.js";
 import { asContainer, readInput } from "../input/read-input.js";
 import { modulesOfInput } from "../input/text.js";
+import type { Place } from "../model/package.js";
 import type { FunctionHeader, ModuleTree, SourceModule } from "../syntax/ast.js";
 import { error } from "../text/diagnostic.js";
 import { withoutSpans, type Span } from "../text/span.js";

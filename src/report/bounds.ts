@@ -1,5 +1,5 @@
-import { showType } from "../analysis/argument-layout.js";
-import type { ListedKernel, ListedParameter } from "../analysis/model.js";
+import { showType } from "../analysis/args/argument-layout.js";
+import type { ListedKernel, ListedParameter } from "../model/kernel.js";
 import type { Demangle } from "../names/demangler.js";
 import { shortenName } from "../names/shorten.js";
 import { counted, printable } from "../text/phrase.js";

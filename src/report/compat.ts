@@ -1,4 +1,4 @@
-import { CUDA_ERRORS } from "../analysis/load-failure.js";
+import { CUDA_ERRORS } from "../analysis/load/load-failure.js";
 import type { Demangle } from "../names/demangler.js";
 import { plainName, shortenName } from "../names/shorten.js";
 import type { CompatResult, GpuCompat, LoadProblem } from "../queries/compat.js";
@@ -52,7 +52,7 @@ export function prettyCompat(
       { title: "drivers", cell: showDrivers },
       {
         title: "why",
-        cell: ({ reason, jit }) => reason + (jit && reason.endsWith("PTX") ? ", by JIT" : ""),
+        cell: ({ reason, jit, served }) => reason + (jit && jit === served ? ", by JIT" : ""),
       },
     ],
     theme,

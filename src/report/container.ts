@@ -1,4 +1,4 @@
-import type { KernelMerger, MergedKernel } from "../analysis/merge-kernels.js";
+import type { KernelMerger, KernelRow } from "../analysis/kernel/merge-kernels.js";
 import type { ImageGroup } from "../queries/contents-summary.js";
 import { counted, printable } from "../text/phrase.js";
 import { kernelTable, type KernelView } from "./bounds.js";
@@ -57,11 +57,11 @@ export function prettyContainer(
   ]);
 }
 
-function byName(a: MergedKernel, b: MergedKernel): number {
+function byName(a: KernelRow, b: KernelRow): number {
   return a.name < b.name ? -1 : 1;
 }
 
-function memberTable(kernels: readonly MergedKernel[], view: KernelView): string[] {
+function memberTable(kernels: readonly KernelRow[], view: KernelView): string[] {
   const bytes = (value: number | null): string | null => (value ? showBytes(value) : null);
   return kernelTable(kernels, view, (name) => [
     name,

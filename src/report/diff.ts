@@ -1,4 +1,4 @@
-import type { InterfaceChange } from "../analysis/diff-kernel.js";
+import type { InterfaceChange } from "../analysis/diff/kernel-changes.js";
 import { counted, printable } from "../text/phrase.js";
 import { shortenName } from "../names/shorten.js";
 import { asLines, paragraph, type Theme } from "./theme.js";

@@ -1,5 +1,6 @@
-import { requiredCluster, type LaunchBounds } from "../analysis/launch-bounds.js";
-import { showShape, volume } from "../analysis/shape.js";
+import { requiredCluster } from "../analysis/kernel/launch-bounds.js";
+import { showShape, volume } from "../analysis/kernel/shape.js";
+import type { LaunchBounds } from "../model/kernel.js";
 
 // Short forms for the cells of a table.
 

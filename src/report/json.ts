@@ -1,4 +1,4 @@
-import type { ListedKernel } from "../analysis/model.js";
+import type { ListedKernel } from "../model/kernel.js";
 import type { FileResult } from "../queries/file-result.js";
 
 /** JSON lets the C1 controls through, and a terminal obeys them. */

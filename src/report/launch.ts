@@ -1,7 +1,7 @@
-import type { OccupancyStep } from "../analysis/occupancy-steps.js";
-import type { SmResource } from "../analysis/occupancy.js";
-import { describeImage } from "../analysis/select-image.js";
-import { showShape, volume } from "../analysis/shape.js";
+import { showShape, volume } from "../analysis/kernel/shape.js";
+import type { OccupancyStep } from "../analysis/launch/occupancy-steps.js";
+import type { SmResource } from "../analysis/launch/occupancy.js";
+import { describeImage } from "../analysis/load/describe-failure.js";
 import { shortenName } from "../names/shorten.js";
 import type { LaunchOccupancy, LaunchResult } from "../queries/launch.js";
 import { counted, listed, printable } from "../text/phrase.js";

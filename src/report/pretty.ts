@@ -1,4 +1,4 @@
-import { describeImage } from "../analysis/select-image.js";
+import { describeImage } from "../analysis/load/describe-failure.js";
 import { MAX_SHOWN, type FileResult, type Location } from "../queries/file-result.js";
 import type { Diagnostic, Severity } from "../text/diagnostic.js";
 import { printable } from "../text/phrase.js";

@@ -6,7 +6,7 @@ import type {
   Result,
 } from "sarif";
 import type { RuleInfo } from "../lint/rule.js";
-import { RULES } from "../lint/rules.js";
+import { allRules } from "../queries/explain.js";
 import type { FileResult, Location } from "../queries/file-result.js";
 import { placedMessage, regionOf } from "./ci-location.js";
 
@@ -24,7 +24,8 @@ export interface SarifRun {
 
 /** A SARIF 2.1.0 log. */
 export function sarifLog({ files, failures, pathOf, version }: SarifRun): Log {
-  const indexes = new Map(RULES.map(({ id }, index) => [id, index]));
+  const rules = allRules();
+  const indexes = new Map(rules.map(({ id }, index) => [id, index]));
   const locationOf = (file: string, location: Location): SarifLocation => {
     const uri = pathOf(file).split("/").map(encodeURIComponent).join("/");
     // GitHub requires a region, even in a binary.
@@ -67,7 +68,7 @@ export function sarifLog({ files, failures, pathOf, version }: SarifRun): Log {
     version: "2.1.0",
     runs: [
       {
-        tool: { driver: { name: "ptx-header", version, rules: RULES.map(descriptorOf) } },
+        tool: { driver: { name: "ptx-header", version, rules: rules.map(descriptorOf) } },
         ...(notes.length > 0 && {
           invocations: [
             { executionSuccessful: failures.length === 0, toolExecutionNotifications: notes },

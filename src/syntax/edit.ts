@@ -1,5 +1,6 @@
 import { didYouMean, quote } from "../text/phrase.js";
 import { applySplices } from "../text/splice.js";
+import { UsageError } from "../text/usage-error.js";
 import type { FunctionHeader, SourceModule } from "./ast.js";
 import { directiveSplices } from "./directive-splices.js";
 import {
@@ -12,8 +13,8 @@ import {
 } from "./directive.js";
 import { reprint } from "./format.js";
 import { functionsWithSyntaxErrors, lineEndOf } from "./header-text.js";
-import { reparse } from "./read-modules.js";
 import { printHeader } from "./print.js";
+import { reparse } from "./read-modules.js";
 
 /** A copy of the header with this as its only directive of the kind, in a place that ptxas accepts. */
 export function setDirective(
@@ -39,7 +40,7 @@ export function setDirective(
 /** A copy of the header with no directive of the kind. */
 export function removeDirective(header: FunctionHeader, kind: DirectiveKind): FunctionHeader {
   if (!DIRECTIVE_KINDS.includes(kind)) {
-    throw new RangeError(
+    throw new UsageError(
       `unknown directive kind ${quote(kind)}${didYouMean(kind, DIRECTIVE_KINDS)}`,
     );
   }
@@ -67,7 +68,7 @@ export function editModule(
       return directiveSplices(source, fn, edited.directives, eol);
     }
     if (invalid.has(fn)) {
-      throw new RangeError(
+      throw new UsageError(
         `the header of ${quote(fn.header.name)} has a syntax error, so reprinting it would lose text`,
       );
     }

@@ -8,6 +8,7 @@ import {
 import { requireString } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
 import type { Span } from "../text/span.js";
+import { UsageError } from "../text/usage-error.js";
 import type { Attribute, FunctionHeader, Parameter } from "./ast.js";
 import {
   DIRECTIVE_KINDS,
@@ -29,7 +30,7 @@ export interface Line {
 }
 
 /**
- * Canonical PTX for a header, up to its `{` or `;`. Throws a RangeError on a value that cannot be
+ * Canonical PTX for a header, up to its `{` or `;`. Throws a UsageError on a value that cannot be
  * written in PTX.
  */
 export function printHeader(header: FunctionHeader): string {
@@ -38,7 +39,7 @@ export function printHeader(header: FunctionHeader): string {
     .join("\n");
 }
 
-/** Canonical PTX for a directive. Throws a RangeError on a value that cannot be written in PTX. */
+/** Canonical PTX for a directive. Throws a UsageError on a value that cannot be written in PTX. */
 export function printDirective(directive: FunctionHeaderDirective): string {
   const keyword = DIRECTIVE_KINDS.includes(directive.kind) && keywordOf(directive);
   if (!keyword) throw unprintable("the directive", JSON.stringify(directive));
@@ -165,6 +166,6 @@ function string(value: string): string {
   return `"${value}"`;
 }
 
-function unprintable(what: string, text: string): RangeError {
-  return new RangeError(`${what} ${quote(text)} cannot be written in PTX`);
+function unprintable(what: string, text: string): UsageError {
+  return new UsageError(`${what} ${quote(text)} cannot be written in PTX`);
 }

@@ -2,6 +2,7 @@ import { NEWEST_ISA } from "../../grammar/keywords.js";
 import { compareVersions } from "../syntax/version.js";
 import { requireArgument } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
 import { ARCHITECTURES } from "./architectures.js";
 import type { Gpu } from "./gpus.js";
 import { ISAS, releaseOf } from "./toolkits.js";
@@ -36,7 +37,7 @@ const LAST_DRIVER_OF_GENERATION: Readonly<Record<string, number>> = {
   Volta: 580,
 };
 
-/** Takes `570`, `r570`, `570.86.15` or a Windows version. Throws a RangeError on anything else. */
+/** Takes `570`, `r570`, `570.86.15` or a Windows version. Throws a UsageError on anything else. */
 export function toDriver(version: string | number): number {
   const valid = typeof version === "string" || typeof version === "number";
   requireArgument(valid, "driver", 'a version such as "570.86"', version);
@@ -44,7 +45,7 @@ export function toDriver(version: string | number): number {
   if (major >= NEWEST_DRIVER) return major - (major % 5);
   const branch = BRANCHES.findLast((known) => known <= major);
   if (branch) return branch;
-  throw new RangeError(
+  throw new UsageError(
     `${quote(String(version))} is not a driver version. Give the "Driver Version" that nvidia-smi prints, such as 570.86.15, or a branch such as r570.`,
   );
 }

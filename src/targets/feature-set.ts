@@ -1,4 +1,5 @@
 import { requireArgument } from "../text/argument.js";
+import { UsageError } from "../text/usage-error.js";
 import { toGpu, type Target } from "./target.js";
 
 /**
@@ -21,12 +22,12 @@ export const FeatureSet = Object.freeze({
 
 export type FeatureSet = (typeof FeatureSet)[keyof typeof FeatureSet];
 
-/** Throws a RangeError for a number that is no feature set. */
+/** Throws a UsageError for a number that is no feature set. */
 export function featureSetFrom(value: number): FeatureSet {
   requireArgument(typeof value === "number", "value", "a number", value);
   const all = Object.values(FeatureSet);
   const found = all.find((feature) => feature === value);
-  if (!found) throw new RangeError(`${value} is not a feature set. Use one of ${all.join(", ")}.`);
+  if (!found) throw new UsageError(`${value} is not a feature set. Use one of ${all.join(", ")}.`);
   return found;
 }
 

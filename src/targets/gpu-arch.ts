@@ -1,5 +1,6 @@
 import { isRecord, requireArgument, requireString } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
 
 /** `a` is code for one architecture alone, and `f` for its family. */
 export type ArchSuffix = "a" | "f";
@@ -12,10 +13,10 @@ export class GpuArch {
   constructor(base: number, suffix?: ArchSuffix) {
     requireArgument(typeof base === "number", "base", "a number such as 90", base);
     if (!Number.isSafeInteger(base) || base < 1) {
-      throw new RangeError(`${base} is not an architecture number, such as 90`);
+      throw new UsageError(`${base} is not an architecture number, such as 90`);
     }
     if (suffix !== undefined && suffix !== "a" && suffix !== "f") {
-      throw new RangeError("an architecture's suffix is `a` or `f`");
+      throw new UsageError("an architecture's suffix is `a` or `f`");
     }
     this.base = base;
     this.suffix = suffix;
@@ -37,7 +38,7 @@ export class GpuArch {
   }
 
   /**
-   * Reads `90`, `90a`, `sm_90a`, `sm90`, `compute_90` or `9.0`, in any case. Throws a RangeError on
+   * Reads `90`, `90a`, `sm_90a`, `sm90`, `compute_90` or `9.0`, in any case. Throws a UsageError on
    * another shape.
    */
   static parseExact(text: string): GpuArch {
@@ -46,7 +47,7 @@ export class GpuArch {
       text.trim().toLowerCase(),
     );
     if (!match) {
-      throw new RangeError(
+      throw new UsageError(
         `${quote(text)} is not an architecture. Write one such as sm_80, sm_90a or 9.0.`,
       );
     }

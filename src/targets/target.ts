@@ -1,5 +1,6 @@
 import { isRecord, requireArgument, requireString } from "../text/argument.js";
 import { listed, printable, quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
 import { nearestProducts, smOfProduct } from "./gpu-names.js";
 import { describeGpu, gpuAt, GPUS, type Gpu } from "./gpus.js";
 
@@ -12,7 +13,7 @@ export interface ComputeCapability {
 export class Target {
   readonly capability: ComputeCapability;
 
-  /** Throws a RangeError unless a GPU has that capability. */
+  /** Throws a UsageError unless a GPU has that capability. */
   constructor(capability: ComputeCapability) {
     const valid =
       isRecord(capability) &&
@@ -24,7 +25,7 @@ export class Target {
     this.capability = { major, minor };
   }
 
-  /** Reads `9.0`, `sm_90` or a name as `nvidia-smi` prints it. Throws a RangeError if unknown. */
+  /** Reads `9.0`, `sm_90` or a name as `nvidia-smi` prints it. Throws a UsageError if unknown. */
   static parse(text: string): Target {
     requireString("text", text);
     return targetFor(toGpu(text));
@@ -44,7 +45,7 @@ export function targetFor({ sm }: Gpu): Target {
   return Target.from(Math.floor(sm / 10), sm % 10);
 }
 
-/** Takes `90`, `9.0`, `sm_90` or `H100`. Throws a RangeError that gives the nearest names. */
+/** Takes `90`, `9.0`, `sm_90` or `H100`. Throws a UsageError that gives the nearest names. */
 export function toGpu(gpu: Target | string, argument = "gpu"): Gpu {
   if (typeof gpu !== "string") {
     // By its shape, so that a copy made by JSON or by a worker is accepted too.
@@ -57,7 +58,7 @@ export function toGpu(gpu: Target | string, argument = "gpu"): Gpu {
   if (number) return gpuWith(Number(number[1] ?? number[3]), Number(number[2] ?? number[4]));
   const sm = smOfProduct(text);
   if (sm !== undefined) return { ...gpuAt(sm)!, given: printable(text) };
-  throw new RangeError(
+  throw new UsageError(
     `unknown or ambiguous GPU ${quote(gpu)}. The nearest are ${listed(nearestProducts(text, 3))}. A capability such as 9.0 works too: \`nvidia-smi --query-gpu=compute_cap --format=csv\` prints it.`,
   );
 }
@@ -68,7 +69,7 @@ function gpuWith(major: number, minor: number): Gpu {
   const gpu = Number.isInteger(major) && isDigit && gpuAt(sm);
   if (gpu) return gpu;
   const near = GPUS.toSorted((a, b) => Math.abs(a.sm - sm) - Math.abs(b.sm - sm)).slice(0, 2);
-  throw new RangeError(
+  throw new UsageError(
     `no GPU has compute capability ${major}.${minor}. The nearest are ${listed(near.map(describeGpu))}.`,
   );
 }

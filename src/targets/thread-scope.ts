@@ -1,4 +1,5 @@
 import { requireArgument } from "../text/argument.js";
+import { UsageError } from "../text/usage-error.js";
 
 export type Axis = "x" | "y" | "z";
 
@@ -11,11 +12,11 @@ const TILE_SIZES = [1, 2, 4, 8, 16, 32];
 export class Warp2ThreadScope {
   readonly checkedSize: number;
 
-  /** Throws a RangeError unless the size divides a warp. */
+  /** Throws a UsageError unless the size divides a warp. */
   constructor(size: number) {
     requireArgument(typeof size === "number", "size", "a number", size);
     if (!TILE_SIZES.includes(size)) {
-      throw new RangeError(`a tile of a warp has 1, 2, 4, 8, 16 or 32 threads, not ${size}`);
+      throw new UsageError(`a tile of a warp has 1, 2, 4, 8, 16 or 32 threads, not ${size}`);
     }
     this.checkedSize = size;
   }
@@ -24,7 +25,7 @@ export class Warp2ThreadScope {
   threadIds(rank: number): ThreadIds {
     requireArgument(typeof rank === "number", "rank", "a number", rank);
     if (!Number.isInteger(rank) || rank < 0) {
-      throw new RangeError(`a thread's rank is a whole number of at least 0, not ${rank}`);
+      throw new UsageError(`a thread's rank is a whole number of at least 0, not ${rank}`);
     }
     return [0, rank % this.checkedSize, 0, 0, 0, 0];
   }

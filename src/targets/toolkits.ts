@@ -1,6 +1,7 @@
 import { compareVersions } from "../syntax/version.js";
 import { requireArgument } from "../text/argument.js";
 import { listed, quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
 import { ARCHITECTURES, currentBase, RENAMED, targetMismatch } from "./architectures.js";
 import { GpuArch, toArch } from "./gpu-arch.js";
 
@@ -81,7 +82,7 @@ export function releaseOf(
   return row && { cuda: UNPUBLISHED[row[1]] ?? row[1], driver: row[2] };
 }
 
-/** Takes `12.9` or `12.9.1`. Throws a RangeError that names the nearest releases. */
+/** Takes `12.9` or `12.9.1`. Throws a UsageError that names the nearest releases. */
 export function toolkitNamed(name: string): Toolkit {
   requireArgument(typeof name === "string", "cuda", 'a string such as "12.9"', name);
   const cuda = name.trim().replace(/^(\d+\.\d+)\.\d+$/, "$1");
@@ -94,7 +95,7 @@ export function toolkitNamed(name: string): Toolkit {
     .sort((a, b) => apart(a) - apart(b))
     .slice(0, 3)
     .map((known) => known.cuda);
-  throw new RangeError(`unknown CUDA toolkit ${quote(name)}. The nearest are ${listed(near)}.`);
+  throw new UsageError(`unknown CUDA toolkit ${quote(name)}. The nearest are ${listed(near)}.`);
 }
 
 export function hasArch(toolkit: Toolkit, arch: GpuArch): boolean {
@@ -110,7 +111,7 @@ export function hasArch(toolkit: Toolkit, arch: GpuArch): boolean {
 }
 
 /**
- * The architecture, if the toolkit has it, or with none given, if any does. Throws a RangeError
+ * The architecture, if the toolkit has it, or with none given, if any does. Throws a UsageError
  * that names the nearest.
  */
 export function existingArch(name: GpuArch | string, toolkit?: Toolkit): GpuArch {
@@ -119,7 +120,7 @@ export function existingArch(name: GpuArch | string, toolkit?: Toolkit): GpuArch
   if (toolkits.some((candidate) => hasArch(candidate, arch))) return arch;
   if (toolkit && arch.base === RENAMED.from && compareVersions(toolkit.cuda, RENAMED.since) >= 0) {
     const renamed = new GpuArch(RENAMED.to, arch.suffix).toNvccArch();
-    throw new RangeError(
+    throw new UsageError(
       `${arch.toNvccArch()} became ${renamed} in CUDA ${RENAMED.since}. Use that name.`,
     );
   }
@@ -127,7 +128,7 @@ export function existingArch(name: GpuArch | string, toolkit?: Toolkit): GpuArch
     (a, b) => Math.abs(a.base - arch.base) - Math.abs(b.base - arch.base),
   );
   const cause = toolkit ? `CUDA ${toolkit.cuda} does not assemble` : "no known toolkit assembles";
-  throw new RangeError(
+  throw new UsageError(
     `${cause} for ${arch.toNvccArch()}. The nearest are ${listed(near.slice(0, 3).map((other) => other.toNvccArch()))}.`,
   );
 }

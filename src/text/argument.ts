@@ -1,4 +1,5 @@
 import { clip } from "./phrase.js";
+import { UsageError } from "./usage-error.js";
 
 // Callers in plain JavaScript have no compiler to check their arguments.
 
@@ -20,12 +21,12 @@ export function requireObject(name: string, value: unknown, expected = "an objec
   requireArgument(isRecord(value), name, expected, value);
 }
 
-/** A TypeError for what is not a number, and a RangeError for a number out of range. */
+/** A TypeError for what is not a number, and a UsageError for a number out of range. */
 export function requireCount(name: string, value: unknown, least: number): void {
   requireArgument(typeof value === "number", name, "a number", value);
-  if (value > Number.MAX_SAFE_INTEGER) throw new RangeError(`${name} is too large: ${value}`);
+  if (value > Number.MAX_SAFE_INTEGER) throw new UsageError(`${name} is too large: ${value}`);
   if (!Number.isInteger(value) || value < least) {
-    throw new RangeError(`${name} must be a whole number of at least ${least}, not ${value}`);
+    throw new UsageError(`${name} must be a whole number of at least ${least}, not ${value}`);
   }
 }
 

@@ -55,7 +55,7 @@ export class SourceText {
   }
 
   private whole(): string | Uint8Array {
-    return this.content ?? spent();
+    return this.content ?? usedTooLate();
   }
 
   private part(start: number, end?: number): string | Uint8Array {
@@ -74,6 +74,6 @@ export function forgetLastMatch(): void {
   /./.test(" ");
 }
 
-export function spent(): never {
+export function usedTooLate(): never {
   throw new Error("a module was used after the next one was read");
 }

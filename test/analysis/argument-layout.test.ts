@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { argumentLayout, showType, valueTypeOf } from "../../src/analysis/argument-layout.js";
+import { argumentLayout, showType, valueTypeOf } from "../../src/analysis/args/argument-layout.js";
 import { param, PTR } from "./params.js";
 
 const drawn = (params, paramBytes) =>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { kernelsOf, lint, parseModule, query } from "../../src/index.js";
-import { PREAMBLE, records } from "../ptx.js";
+import { query, kernelsOf, lint, parseModule } from "../../src/index.js";
+import { PREAMBLE, records } from "../support/ptx.js";
 
 const bytesOf = (ptx, arch) =>
   Object.fromEntries(

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checkCompatibility, parseModule, requirementsOf } from "../../src/index.js";
 import { parseHeader } from "../../src/syntax/parse-node.js";
-import { selectImage } from "../../src/analysis/select-image.js";
+import { selectImage } from "../../src/analysis/load/select-image.js";
 import { Target, toGpu } from "../../src/targets/target.js";
 
 const header = parseHeader(".weak .entry k() .reqntid 32 .explicitcluster .local_maxnreg 32");
@@ -59,6 +59,6 @@ test.each([
   ["sm_100f", "10.3", true],
   ["sm_101", "11.0", true],
 ])("an %s cubin on %s: %s", (cubin, gpu, serves) => {
-  const images = [{ kind: "cubin", arch: cubin, isa: null, bytes: 0 }];
+  const images = [{ kind: "cubin", arch: toArch(cubin), isa: null, bytes: 0 }];
   expect(selectImage(images, toGpu(gpu))).toBe(serves ? images[0] : undefined);
 });

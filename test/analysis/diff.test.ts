@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { diffModules, parseModule, parseModules } from "../../src/index.js";
-import { dumped, PREAMBLE } from "../ptx.js";
+import { dumped, PREAMBLE } from "../support/ptx.js";
 
 const kernel = (header, preamble = PREAMBLE) => parseModule(`${preamble}.entry k${header} {}`);
 const summary = (changes) =>

@@ -4,7 +4,7 @@ import {
   argumentSizeErrors,
   argumentTypeErrors,
   parseHostArguments,
-} from "../../src/analysis/host-arguments.js";
+} from "../../src/analysis/args/host-arguments.js";
 
 const param = (type, size, more = {}) => ({
   name: null,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { kernelsOf, launchBoundsOf, parseModule } from "../../src/index.js";
-import { kernelWith, PREAMBLE } from "../ptx.js";
+import { kernelWith, PREAMBLE } from "../support/ptx.js";
 
 const aligned = parseModule(
   ".entry k(.param .u8 a, .param .align 128 .b8 b[128]) .maxntid 64 .maxntid 16, 16 {}",

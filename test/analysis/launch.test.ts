@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { LAUNCH_RULES } from "../../src/queries/explain.js";
+import { RULES } from "../../src/lint/rules.js";
+import { volume } from "../../src/analysis/kernel/shape.js";
 import { checkLaunch, occupancy } from "../../src/index.js";
-import { volume } from "../../src/analysis/shape.js";
 import { parseHeader } from "../../src/syntax/parse-node.js";
 import { Target } from "../../src/targets/target.js";
-import { kernelWith, records } from "../ptx.js";
+import { kernelWith, records } from "../support/ptx.js";
 
 const H100 = Target.from(9, 0);
 const dims = (extents) =>
@@ -40,7 +40,11 @@ test.each(answers)("agrees with the driver on $answer", ({ answer, diagnostics }
 
 test("each rule that the docs call confirmed on a GPU was met there", () => {
   const met = new Set(answers.flatMap(({ diagnostics }) => diagnostics.map(({ rule }) => rule)));
-  expect(LAUNCH_RULES.filter(({ id, basis }) => basis === "GPU" && !met.has(id))).toEqual([]);
+  expect(
+    RULES.filter((rule) => rule.checkLaunch).filter(
+      ({ id, basis }) => basis === "GPU" && !met.has(id),
+    ),
+  ).toEqual([]);
 });
 
 test.each([

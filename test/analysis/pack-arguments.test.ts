@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { packArguments } from "../../src/analysis/pack-arguments.js";
+import { packArguments } from "../../src/analysis/args/pack-arguments.js";
 import { param, PTR } from "./params.js";
 
 const hex = (bytes) => Buffer.from(bytes).toString("hex");

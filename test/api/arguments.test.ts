@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import * as ptx from "../../src/index.js";
 import { modulesOfInput } from "../../src/input/text.js";
-import { dumped, PREAMBLE } from "../ptx.js";
+import { dumped, PREAMBLE } from "../support/ptx.js";
 
 const { query } = ptx;
 const TEXT = `${PREAMBLE}.entry k(.param .u32 n) .maxntid 128 {}`;

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { binaryFixture, ptxEntry } from "../../scripts/binaries/entries.js";
-import { join } from "../../scripts/binaries/packer.js";
-import { cli, folderWith } from "../cli/shell.js";
+import { binaryFixture, ptxEntry } from "../support/entries.js";
+import { join } from "../support/packer.js";
+import { cli, folderWith } from "../support/shell.js";
 import { objectOf, pack } from "./read.js";
 
 const BAD = pack.fatbin([ptxEntry("k", ".reqntid 2048")]);
@@ -10,37 +10,37 @@ const WHEEL = pack.zip([
   { name: "p/lib.so", bytes: pack.elf([{ name: ".nv_fatbin", bytes: BAD }]) },
 ]);
 
-test("a diagnostic names its member and image, and points at the file on disk", () => {
+test("a diagnostic names its member and image, and points at the file on disk", async () => {
   const cwd = folderWith({ "p.whl": WHEEL });
-  const lint = (format) => cli(`lint p.whl --format ${format}`, { cwd }).stdout;
+  const lint = async (format) => (await cli(`lint p.whl --format ${format}`, { cwd })).stdout;
   const place = /p\/lib\.so.*sm_80/;
-  expect(lint("pretty")).toMatch(place);
-  expect(JSON.parse(lint("json"))).toMatchObject([
+  expect(await lint("pretty")).toMatch(place);
+  expect(JSON.parse(await lint("json"))).toMatchObject([
     { file: "p.whl", diagnostics: [{ member: "p/lib.so", image: "ptx", arch: "sm_80", line: 4 }] },
   ]);
-  const [result] = JSON.parse(lint("sarif")).runs[0].results;
+  const [result] = JSON.parse(await lint("sarif")).runs[0].results;
   expect(result.locations[0].physicalLocation.artifactLocation.uri).toBe("p.whl");
   expect(result.message.text).toMatch(place);
-  expect(lint("github")).toMatch(/^::error file=p\.whl,.*::.*p\/lib\.so.*sm_80/);
+  expect(await lint("github")).toMatch(/^::error file=p\.whl,.*::.*p\/lib\.so.*sm_80/);
 });
 
-test("a folder's binaries are read only with --binaries", () => {
+test("a folder's binaries are read only with --binaries", async () => {
   const cwd = folderWith({ "lib/k.so.1": objectOf("k"), "cpu.so": pack.elf([]), "a.txt": "a" });
-  expect(cli("bounds .", { cwd })).toMatchObject({
+  expect(await cli("bounds .", { cwd })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("It has 2 binary files: add --binaries"),
   });
-  const { status, stdout } = cli("bounds . --binaries --format json", { cwd });
+  const { status, stdout } = await cli("bounds . --binaries --format json", { cwd });
   expect(status).toBe(0);
   expect(JSON.parse(stdout)).toMatchObject([{ file: "lib/k.so.1", kernels: [{ name: "k" }] }]);
 });
 
 test.each(["cuda12.9-sm52.cubin", "kernels.dll", "demo-1.0-py3-none-linux_x86_64.whl"])(
   "reads %s from standard input",
-  (name) => {
+  async (name) => {
     const kernelsOf = ({ stdout }) => JSON.parse(stdout)[0].kernels;
-    const piped = kernelsOf(cli("bounds - --format json", { input: binaryFixture(name) }));
-    expect(piped).toEqual(kernelsOf(cli(`bounds binaries/${name} --format json`)));
+    const piped = kernelsOf(await cli("bounds - --format json", { input: binaryFixture(name) }));
+    expect(piped).toEqual(kernelsOf(await cli(`bounds binaries/${name} --format json`)));
     expect(piped.length).toBeGreaterThan(0);
   },
 );
@@ -53,7 +53,7 @@ test.each([
   "compat --gpu T4",
   "launch --gpu H100 --kernel *x*",
   "diff k.o",
-])("%s prints hostile names as text, and writes no file", (command) => {
+])("%s prints hostile names as text, and writes no file", async (command) => {
   // The name keeps its length, and the cluster becomes too large so that lint has a word to say.
   const text = binaryFixture("cuda13.2-sm90a.cubin")
     .toString("latin1")
@@ -61,7 +61,7 @@ test.each([
     .replace("\x04\x3d\x0c\0\x02", "\x04\x3d\x0c\0\x20");
   const member = { name: "../out\x1b[2J\r\n::error::x.cubin", bytes: join(text) };
   const root = folderWith({ "in/p.whl": pack.zip([member]), "in/k.o": objectOf("k") });
-  const { stdout, stderr } = cli(`${command} p.whl`, { cwd: `${root}/in` });
+  const { stdout, stderr } = await cli(`${command} p.whl`, { cwd: `${root}/in` });
   expect(stdout).not.toBe("");
   expect(stdout + stderr).not.toMatch(/[\0-\t\v-\x1f]|^::error::x/m);
   expect(readdirSync(root, { recursive: true, encoding: "utf8" }).sort()).toEqual([
@@ -71,19 +71,25 @@ test.each([
   ]);
 });
 
-test.each(["", "--gpu A100"])("bounds %s explains the mark on bounds that differ", (flags) => {
-  const fatbins = [64, 128].map((threads) => pack.fatbin([ptxEntry("k", `.maxntid ${threads}`)]));
-  const cwd = folderWith({ "k.fatbin": join(...fatbins) });
-  expect(cli(`bounds k.fatbin ${flags}`.trim(), { cwd }).stdout).toMatch(/\d\*[^]*A \* marks/);
-});
+test.each(["", "--gpu A100"])(
+  "bounds %s explains the mark on bounds that differ",
+  async (flags) => {
+    const fatbins = [64, 128].map((threads) => pack.fatbin([ptxEntry("k", `.maxntid ${threads}`)]));
+    const cwd = folderWith({ "k.fatbin": join(...fatbins) });
+    expect((await cli(`bounds k.fatbin ${flags}`.trim(), { cwd })).stdout).toMatch(
+      /\d\*[^]*A \* marks/,
+    );
+  },
+);
 
-test("bounds says when shortened names look the same, and leaves out the types of literals", () => {
+test("bounds says when shortened names look the same, and leaves out the types of literals", async () => {
   const nameOf = (last) => `_Z3fftI${"Lj1000E".repeat(30)}Lj${last}EEvv`;
-  const bounds = (...names) => {
+  const bounds = async (...names) => {
     const fatbins = names.map((name) => pack.fatbin([ptxEntry(name)]));
-    return cli("bounds k.fatbin", { cwd: folderWith({ "k.fatbin": join(...fatbins) }) }).stdout;
+    return (await cli("bounds k.fatbin", { cwd: folderWith({ "k.fatbin": join(...fatbins) }) }))
+      .stdout;
   };
-  expect(bounds(nameOf(1))).toContain("fft<1000, 1000, ");
-  expect(bounds(nameOf(1))).not.toContain("too long to tell apart");
-  expect(bounds(nameOf(1), nameOf(2))).toContain("too long to tell apart");
+  expect(await bounds(nameOf(1))).toContain("fft<1000, 1000, ");
+  expect(await bounds(nameOf(1))).not.toContain("too long to tell apart");
+  expect(await bounds(nameOf(1), nameOf(2))).toContain("too long to tell apart");
 });

@@ -1,12 +1,7 @@
 import { expect, test } from "vitest";
-import {
-  binaryFixture,
-  encoded,
-  entriesOfFixture,
-  ptxEntry,
-} from "../../scripts/binaries/entries.js";
-import { FLAGS, join } from "../../scripts/binaries/packer.js";
 import { query } from "../../src/index.js";
+import { binaryFixture, encoded, entriesOfFixture, ptxEntry } from "../support/entries.js";
+import { FLAGS, join } from "../support/packer.js";
 import { fatbinOf, objectOf, pack, patched, read } from "./read.js";
 
 const section = (name, ...bytes) => ({ name, bytes: join(...bytes) });

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { binaryFixture, encoded, ptxEntry } from "../../scripts/binaries/entries.js";
-import { checkBinary } from "../../scripts/binaries/invariants.js";
-import { mutateBinary } from "../../scripts/binaries/mutate.js";
-import { join } from "../../scripts/binaries/packer.js";
 import { query } from "../../src/index.js";
+import { checkBinary } from "../support/binary-invariants.js";
+import { mutateBinary } from "../support/binary-mutations.js";
+import { binaryFixture, encoded, ptxEntry } from "../support/entries.js";
+import { join } from "../support/packer.js";
 import { fatbinOf, objectOf, pack, patched, read } from "./read.js";
 
 const CUBIN = binaryFixture("cuda12.0-sm80.cubin");

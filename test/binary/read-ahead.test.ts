@@ -4,14 +4,14 @@ import { availableParallelism } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
-import { binaryFixture, encoded, ptxEntry } from "../../scripts/binaries/entries.js";
+import { query } from "../../src/index.js";
 import { ByteSource } from "../../src/binary/byte-source.js";
 import { readCubin } from "../../src/binary/cubin.js";
 import { Decompressor } from "../../src/binary/decompress.js";
 import { fatbinsIn, type FatbinEntry } from "../../src/binary/fatbin.js";
 import { Expansion } from "../../src/binary/limits.js";
-import { query } from "../../src/index.js";
-import { folderWith, shell } from "../cli/shell.js";
+import { binaryFixture, encoded, ptxEntry } from "../support/entries.js";
+import { folderWith, shell } from "../support/shell.js";
 import { pack } from "./read.js";
 
 const CUBINS = [

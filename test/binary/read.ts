@@ -1,6 +1,6 @@
-import { ptxEntry } from "../../scripts/binaries/entries.js";
-import { Packer } from "../../scripts/binaries/packer.js";
 import { query } from "../../src/index.js";
+import { ptxEntry } from "../support/entries.js";
+import { Packer } from "../support/packer.js";
 
 export const pack = new Packer();
 

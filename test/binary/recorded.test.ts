@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { binaryFixture } from "../../scripts/binaries/entries.js";
-import { asDumped, unmatched } from "../../scripts/cuobjdump/compare.js";
-import { FIXTURES, readFixture } from "../../scripts/fixtures.js";
 import { query } from "../../src/index.js";
+import { asDumped, unmatched } from "../support/cuobjdump-record.js";
+import { binaryFixture } from "../support/entries.js";
+import { FIXTURES, readFixture } from "../support/fixtures.js";
 
 const RECORDS = readFixture("binaries/binaries.jsonl")
   .trim()

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { dumped, PREAMBLE } from "../ptx.js";
-import { cli, folderWith } from "./shell.js";
+import { dumped, PREAMBLE } from "../support/ptx.js";
+import { cli, spawned, statusesOf, folderWith } from "../support/shell.js";
 
 const KERNELS = "producers/nvcc-kernels-sm90.ptx";
 
@@ -27,8 +27,14 @@ test.each([
   "edit reports/14-launch-over-maxntid.ptx --set .explicitcluster",
   "parse as-saved/no-preamble.ptx --spans",
   "explain param/offset-varies",
-])("%s", (args) => {
-  const { status, stdout, stderr } = cli(args);
+  "explain launch/exceeds-maxntid",
+  "bounds binaries/demo-1.0-py3-none-linux_x86_64.whl",
+  "compat binaries/one-kernel-lacks-arch.so --gpu 11.0 --gpu A100",
+  "launch binaries/real-registers-512-threads.fatbin --gpu H100 --block 512",
+  "diff binaries/cuda13.2-sm75.cubin binaries/cuda13.2-sm120.cubin",
+  "lint binaries/cuda13.2-sm75.cubin --rule policy/require-thread-bound=error",
+])("%s", async (args) => {
+  const { status, stdout, stderr } = await cli(args);
   expect(`${stdout}${stderr}exit ${status}`).toMatchSnapshot();
 });
 
@@ -52,8 +58,8 @@ test.each([
   [`edit ${KERNELS} --unset maxtnid`, "maxntid"],
   [`diff ${KERNELS} as-saved/cut-short.ptx`, "cannot compare"],
   ["explain block-too-large", "launch/block-too-large"],
-])("%s is exit 2", (args, message) => {
-  expect(cli(args)).toMatchObject({
+])("%s is exit 2", async (args, message) => {
+  expect(await cli(args)).toMatchObject({
     status: 2,
     stdout: "",
     stderr: expect.stringContaining(message),
@@ -72,21 +78,21 @@ test.each([
   "edit",
   "diff",
   "explain",
-])("%s has help with an example, within 80 columns", (name) => {
-  const { status, stdout } = cli(`${name} --help`);
+])("%s has help with an example, within 80 columns", async (name) => {
+  const { status, stdout } = await cli(`${name} --help`);
   expect(stdout).toMatch(new RegExp(`Example:\\n.*ptx-header ${name} `));
   expect([status, stdout.split("\n").filter((line) => line.length > 80)]).toEqual([0, []]);
 });
 
-test("--version is the package's", () => {
-  expect(cli("--version").stdout.trim()).toBe(
+test("--version is the package's", async () => {
+  expect((await cli("--version")).stdout.trim()).toBe(
     JSON.parse(readFileSync("package.json", "utf8")).version,
   );
 });
 
-test("a bad file does not stop the rest, which come from folders, globs and standard input", () => {
+test("a bad file does not stop the rest, which come from folders, globs and standard input", async () => {
   const cwd = folderWith({ "a/b/x.ptx": PREAMBLE, "y.ptx": PREAMBLE });
-  const { status, stdout } = cli("bounds missing.ptx a y.* - --format json", {
+  const { status, stdout } = await cli("bounds missing.ptx a y.* - --format json", {
     cwd,
     input: PREAMBLE,
   });
@@ -96,65 +102,64 @@ test("a bad file does not stop the rest, which come from folders, globs and stan
   ]);
 });
 
-test("warnings fail a run only past --max-warnings", () => {
+test("warnings fail a run only past --max-warnings", async () => {
   const input = `${PREAMBLE}.entry k() .maxnreg 8 {}`;
   expect(
-    ["lint -", "lint - --max-warnings 1", "lint - --max-warnings 0"].map(
-      (args) => cli(args, { input }).status,
-    ),
+    await statusesOf(["lint -", "lint - --max-warnings 1", "lint - --max-warnings 0"], { input }),
   ).toEqual([0, 0, 1]);
 });
 
-test.each(["json", "ptx"])("parse --format %s does not change when only a body does", (format) => {
-  const [a, b] = ["{}\n", "{\n\tret;\n}\n.global .b8 $str[2];\n"].map((body) =>
-    cli(`parse - --format ${format}`, { input: `${PREAMBLE}.entry j() ${body}.entry k() {}` }),
-  );
-  expect(a).toEqual(b);
-  expect(a.stdout).toContain("sm_90");
-});
+test.each(["json", "ptx"])(
+  "parse --format %s does not change when only a body does",
+  async (format) => {
+    const parse = (body) =>
+      cli(`parse - --format ${format}`, { input: `${PREAMBLE}.entry j() ${body}.entry k() {}` });
+    const [a, b] = [await parse("{}\n"), await parse("{\n\tret;\n}\n.global .b8 $str[2];\n")];
+    expect(a).toEqual(b);
+    expect(a.stdout).toContain("sm_90");
+  },
+);
 
-test("a name of 1,500 characters leaves the table within 80 columns", () => {
+test("a name of 1,500 characters leaves the table within 80 columns", async () => {
   const name = `_ZN2ns6kernelI${"N5outer5innerIiEE".repeat(90)}EEvv`;
-  const { stdout } = cli("bounds - --params", {
+  const { stdout } = await cli("bounds - --params", {
     input: `${PREAMBLE}.entry ${name}(.param .u32 ${name}_param_0) {}`,
   });
   expect(stdout).toContain("kernel<inner<...>, inner<...>");
   expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
 });
 
-test("a Rust name is demangled, and matches without its hash", () => {
+test("a Rust name is demangled, and matches without its hash", async () => {
   const input = `${PREAMBLE}.entry _ZN4demo3add17h0123456789abcdefE() {}`;
-  expect(cli("bounds - --kernel demo::add", { input }).stdout).toContain("demo::add");
+  expect((await cli("bounds - --kernel demo::add", { input })).stdout).toContain("demo::add");
 });
 
-test("a static kernel of an -rdc build is demangled", () => {
+test("a static kernel of an -rdc build is demangled", async () => {
   const input = `${PREAMBLE}.entry __nv_static_4__a_b__Z4statPi() {}`;
-  expect(cli("bounds - --kernel stat", { input }).stdout).toContain("stat(int*)");
+  expect((await cli("bounds - --kernel stat", { input })).stdout).toContain("stat(int*)");
 });
 
-test("without WebAssembly, names stay mangled and the work is done", () => {
-  const { status, stdout, stderr } = cli(`bounds ${KERNELS}`, { node: ["--jitless"] });
+test("without WebAssembly, names stay mangled and the work is done", async () => {
+  const { status, stdout, stderr } = spawned(`bounds ${KERNELS}`, { node: ["--jitless"] });
   expect([status, stdout]).toEqual([0, expect.stringContaining("_Z8exchangePi")]);
   expect(stderr.match(/names stay mangled/g)).toHaveLength(1);
 });
 
-test("launch says what it assumes of a GPU that only a cubin serves", () => {
+test("launch says what it assumes of a GPU that only a cubin serves", async () => {
   const input = dumped("sm_80") + dumped("sm_90", ".entry k() {}");
-  expect(cli("launch - --gpu A100 --block 32", { input })).toMatchObject({
+  expect(await cli("launch - --gpu A100 --block 32", { input })).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("launch/cubin-assumed"),
   });
-  expect(cli("launch - --gpu T4 --block 32", { input }).status).toBe(1);
-  expect(cli("explain launch/cubin-assumed").stdout).toContain("cubins alone");
+  expect((await cli("launch - --gpu T4 --block 32", { input })).status).toBe(1);
+  expect((await cli("explain launch/cubin-assumed")).stdout).toContain("cubins alone");
 });
 
-test("diff does not pass a file that ptxas now refuses, or a dump with no PTX", () => {
+test("diff does not pass a file that ptxas now refuses, or a dump with no PTX", async () => {
   const cwd = folderWith({
     "a.ptx": `${PREAMBLE}.entry k() .reqntid 32 {}`,
     "b.ptx": `${PREAMBLE}.entry k() .reqntid 32 .maxntid 32 {}`,
     "c.ptx": dumped("sm_80"),
   });
-  expect(
-    ["a.ptx b.ptx", "c.ptx c.ptx"].map((files) => cli(`diff ${files}`, { cwd }).status),
-  ).toEqual([1, 2]);
+  expect(await statusesOf(["diff a.ptx b.ptx", "diff c.ptx c.ptx"], { cwd })).toEqual([1, 2]);
 });

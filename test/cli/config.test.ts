@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
-import { PREAMBLE } from "../ptx.js";
-import { cli, folderWith } from "./shell.js";
+import { PREAMBLE } from "../support/ptx.js";
+import { cli, folderWith } from "../support/shell.js";
 
 const project = (config) =>
   folderWith({
@@ -13,7 +13,7 @@ const project = (config) =>
   });
 const isValid = new Ajv().compile(JSON.parse(readFileSync("config.schema.json", "utf8")));
 
-test("the config is found upward, and flags win over it", () => {
+test("the config is found upward, and flags win over it", async () => {
   const config = {
     gpu: ["A100"],
     cuda: "13.0",
@@ -21,19 +21,19 @@ test("the config is found upward, and flags win over it", () => {
     ignore: ["/src/vendor/"],
   };
   const cwd = join(project(config), "src");
-  const rules = (flags) =>
-    JSON.parse(cli(`lint . --format json${flags}`, { cwd }).stdout).flatMap((file) =>
+  const rules = async (flags) =>
+    JSON.parse((await cli(`lint . --format json${flags}`, { cwd })).stdout).flatMap((file) =>
       file.diagnostics.map(({ rule }) => rule),
     );
   expect(isValid(config)).toBe(true);
-  expect(rules("")).toEqual(["arch/incompatible-target", "policy/require-thread-bound"]);
-  expect(rules(" --arch sm_90 --rule policy/require-thread-bound=off")).toEqual([]);
-  expect(cli("compat k.ptx", { cwd }).status).toBe(1);
+  expect(await rules("")).toEqual(["arch/incompatible-target", "policy/require-thread-bound"]);
+  expect(await rules(" --arch sm_90 --rule policy/require-thread-bound=off")).toEqual([]);
+  expect((await cli("compat k.ptx", { cwd })).status).toBe(1);
 });
 
-test("--config names another, which may have a byte order mark", () => {
+test("--config names another, which may have a byte order mark", async () => {
   const cwd = folderWith({ "other.json": '\xef\xbb\xbf{ "cuda": "12.0" }' });
-  expect(cli("lint - --config other.json", { cwd, input: PREAMBLE }).stdout).toContain(
+  expect((await cli("lint - --config other.json", { cwd, input: PREAMBLE })).stdout).toContain(
     "CUDA 12.0 reads",
   );
 });
@@ -47,16 +47,16 @@ test.each([
   [{ rules: { "param/name": 2 } }, '"rules": param/name can be'],
   [{ ignore: ["!a"] }, '"ignore": a pattern cannot'],
   [[], "expected a JSON object"],
-])("%j is exit 2, and the schema refuses it too", (config, message) => {
-  expect(cli("lint src", { cwd: project(config) })).toMatchObject({
+])("%j is exit 2, and the schema refuses it too", async (config, message) => {
+  expect(await cli("lint src", { cwd: project(config) })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining(message),
   });
   expect(isValid(config)).toBe(false);
 });
 
-test("broken JSON is exit 2", () => {
-  expect(cli("lint src", { cwd: project("{,}") })).toMatchObject({
+test("broken JSON is exit 2", async () => {
+  expect(await cli("lint src", { cwd: project("{,}") })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("not valid JSON"),
   });

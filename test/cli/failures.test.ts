@@ -14,8 +14,8 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { globSearch } from "../../src/cli/glob.js";
-import { PREAMBLE } from "../ptx.js";
-import { cli, folderWith, shell } from "./shell.js";
+import { PREAMBLE } from "../support/ptx.js";
+import { cli, folderWith, shell } from "../support/shell.js";
 
 // Work that was not done never ends in exit 0.
 
@@ -71,14 +71,14 @@ test("after a closed pipe it stays quiet, finishes, and exits with the true stat
 
 test.each([".", "**/*.ptx"])(
   "in %s, a dangling link and a path that is not UTF-8 are failures",
-  (input) => {
+  async (input) => {
     const cwd = folderWith({ "a.ptx": PREAMBLE });
     symlinkSync("gone", join(cwd, "dangling.ptx"));
     symlinkSync("gone", join(cwd, "unrelated"));
     const folder = Buffer.from(`${cwd}/caf\xe9`, "latin1");
     mkdirSync(folder);
     writeFileSync(Buffer.concat([folder, Buffer.from("/b.ptx")]), PREAMBLE);
-    const run = cli(["lint", input, "--format", "json"], { cwd });
+    const run = await cli(["lint", input, "--format", "json"], { cwd });
     expect([run.status, filesOf(run)]).toEqual([2, ["a.ptx"]]);
     expect(run.stderr.trim().split("\n")).toEqual([
       expect.stringMatching(/dangling.ptx: no such/),
@@ -106,10 +106,10 @@ test("a folder that cannot be read is a failure, unless it is ignored", () => {
 
 test.each([".", "**/*.ptx", "*/k.ptx", "{src,.hidden}/*.ptx"])(
   "%s takes dot-folders, and a loop of links once",
-  (input) => {
+  async (input) => {
     const cwd = folderWith({ "src/k.ptx": PREAMBLE, ".hidden/k.ptx": PREAMBLE });
     symlinkSync("..", join(cwd, "src/up"));
-    expect(filesOf(cli(["lint", input, "--format", "json"], { cwd }))).toEqual([
+    expect(filesOf(await cli(["lint", input, "--format", "json"], { cwd }))).toEqual([
       ".hidden/k.ptx",
       "src/k.ptx",
     ]);
@@ -135,10 +135,13 @@ test.each([
   });
 });
 
-test("a file with a long name in CJK is rewritten", () => {
+test("a file with a long name in CJK is rewritten", async () => {
   const name = `${"核".repeat(80)}.ptx`;
   const cwd = folderWith({ [name]: many(1) });
-  expect([cli(["format", "--write", name], { cwd }).status, readdirSync(cwd)]).toEqual([0, [name]]);
+  expect([(await cli(["format", "--write", name], { cwd })).status, readdirSync(cwd)]).toEqual([
+    0,
+    [name],
+  ]);
 });
 
 test.runIf(isRoot && existsSync("/usr/bin/setpriv"))(

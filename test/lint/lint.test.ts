@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { kernelsOf, lint, parseModule, query } from "../../src/index.js";
-import { dumped, PREAMBLE } from "../ptx.js";
+import { query, kernelsOf, lint, parseModule } from "../../src/index.js";
+import { dumped, PREAMBLE } from "../support/ptx.js";
 
 const brief = (text, options) =>
   lint(text, options).map(({ severity, rule }) => `${severity} ${rule}`);

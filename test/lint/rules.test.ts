@@ -1,12 +1,13 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { describe, expect, test } from "vitest";
 import { lint } from "../../src/index.js";
-import { MODULE_RULES, RULES } from "../../src/lint/rules.js";
+import { RULES } from "../../src/lint/rules.js";
 import { toolkitNamed } from "../../src/targets/toolkits.js";
-import { PREAMBLE } from "../ptx.js";
+import { cli } from "../support/shell.js";
+import { PREAMBLE } from "../support/ptx.js";
 
-describe.each(MODULE_RULES)("$id", (rule) => {
+describe.each(RULES.filter(({ invalid }) => typeof invalid === "string"))("$id", (rule) => {
   const options = {
     arch: rule.exampleArchs,
     rules: rule.severity === "off" ? { [rule.id]: "error" } : {},
@@ -21,13 +22,22 @@ describe.each(MODULE_RULES)("$id", (rule) => {
   });
 });
 
-test("each rule is in the file that its id names", () => {
-  const files = readdirSync("src/lint/rules", { recursive: true }).filter((path) =>
-    path.endsWith(".ts"),
-  );
-  expect(new Set(RULES.map(({ id }) => `${id}.ts`))).toEqual(
-    new Set(files.map((path) => path.replaceAll(sep, "/"))),
-  );
+test("each id is used once, and `explain` knows it", async () => {
+  expect(new Set(RULES.map(({ id }) => id)).size).toBe(RULES.length);
+  const list = (await cli("explain")).stdout;
+  for (const { id } of RULES) expect(list).toContain(`${id} (`);
+});
+
+test("a rule with a file of its own is in the one that its id names", () => {
+  for (const path of readdirSync("src/lint/rules", { recursive: true, encoding: "utf8" })) {
+    if (
+      !path.endsWith(".ts") ||
+      !readFileSync(`src/lint/rules/${path}`, "utf8").includes(": Rule = {")
+    ) {
+      continue;
+    }
+    expect(RULES.map(({ id }) => `${id}.ts`)).toContain(path.replaceAll(sep, "/"));
+  }
 });
 
 test.each([

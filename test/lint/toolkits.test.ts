@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { readFixture } from "../../scripts/fixtures.js";
-import { lint, query } from "../../src/index.js";
-import { dumped, PREAMBLE } from "../ptx.js";
+import { query, lint } from "../../src/index.js";
+import { readFixture } from "../support/fixtures.js";
+import { dumped, PREAMBLE } from "../support/ptx.js";
 
 const brief = (text, options) =>
   lint(text, options).map(({ severity, rule }) => `${severity} ${rule}`);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { query } from "../../src/index.js";
-import { cli } from "../cli/shell.js";
-import { bytesOf, PREAMBLE } from "../ptx.js";
+import { bytesOf, PREAMBLE } from "../support/ptx.js";
+import { cli, spawned } from "../support/shell.js";
 
 const moduleOf = (...names) => PREAMBLE + names.map((name) => `.entry ${name}() {}\n`).join("");
 const matched = async (input, kernel) =>
@@ -19,7 +19,7 @@ const NAMES = [
 
 test("launch takes each name exactly as bounds shows it", async () => {
   const input = moduleOf(...NAMES);
-  const rows = cli("bounds -", { input }).stdout.split("\n").slice(3, -1);
+  const rows = (await cli("bounds -", { input })).stdout.split("\n").slice(3, -1);
   const shown = rows.map((row) => row.trim().split(/ {2,}/)[1]);
   expect(shown).toContain("nms_kernel_impl<Half>");
   const chosen = await Promise.all(
@@ -46,10 +46,13 @@ test("a name that is too costly to demangle affects only itself", async () => {
   expect(await matched(bytesOf("cases/slow-to-demangle.ptx"), "ops::*")).toHaveLength(2);
 });
 
-test("without the demangler, a pattern that needs it is a failure, and not a miss", () => {
+test("without the demangler, a pattern that needs it is a failure, and not a miss", async () => {
   const input = moduleOf("ops_plain", "_ZN3ops1aEv");
   expect(
-    cli(["edit", "-", "--kernel", "ops*", "--set", ".maxnreg 32"], { input, node: ["--jitless"] }),
+    spawned(["edit", "-", "--kernel", "ops*", "--set", ".maxnreg 32"], {
+      input,
+      node: ["--jitless"],
+    }),
   ).toMatchObject({
     status: 2,
     stdout: "",

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { InputError, query } from "../../src/index.js";
-import { cli } from "../cli/shell.js";
-import { bytesOf, PREAMBLE } from "../ptx.js";
+import { query, InputError } from "../../src/index.js";
+import { bytesOf, PREAMBLE } from "../support/ptx.js";
+import { cli } from "../support/shell.js";
 
 const PTX = "producers/nvcc-kernels-sm90.ptx";
 const DUMP = "as-saved/cuobjdump-two-targets.ptx";
@@ -46,20 +46,28 @@ describe.each(Object.entries(FORMS))("given %s", (_, load) => {
       { gpu: "A100", kernel: "transpose", dynamicShared: 1024, args: ["ptr"] },
     ],
   ])("query.%s of %s equals the command with %j", async (name, file, flags, options) => {
-    const { stdout } = cli([name, file, ...flags.split(" ").filter(Boolean), "--format", "json"]);
+    const { stdout } = await cli([
+      name,
+      file,
+      ...flags.split(" ").filter(Boolean),
+      "--format",
+      "json",
+    ]);
     const result = await QUERIES[name](load(file), { ...options, file });
     expect(stdout).toBe(`${Buffer.from(JSON.stringify([result], null, 2)).toString("latin1")}\n`);
   });
 
   test("query.diff, query.link and a list for query.compat equal their commands", async () => {
-    const printed = (args) => JSON.parse(cli(`${args} --format json`).stdout);
+    const printed = async (args) => JSON.parse((await cli(`${args} --format json`)).stdout);
     expect([await query.diff(load(PTX), load(WHEEL), { oldFile: PTX, file: WHEEL })]).toEqual(
-      printed(`diff ${PTX} ${WHEEL}`),
+      await printed(`diff ${PTX} ${WHEEL}`),
     );
     const file = [CALLER, CALLEE];
-    expect(await query.link(file.map(load), { file })).toEqual(printed(`link ${file.join(" ")}`));
+    expect(await query.link(file.map(load), { file })).toEqual(
+      await printed(`link ${file.join(" ")}`),
+    );
     expect([await query.compat(file.map(load), { file, gpu: "T4" })]).toEqual(
-      printed(`compat ${file.join(" ")} --together --gpu T4`),
+      await printed(`compat ${file.join(" ")} --together --gpu T4`),
     );
   });
 
@@ -74,7 +82,7 @@ describe.each(Object.entries(FORMS))("given %s", (_, load) => {
   ])("query.%s gives the text that the command prints", async (name, flags, options) => {
     const { output } = await QUERIES[name](load(PTX), options);
     expect(Buffer.from(output, "latin1").toString("latin1")).toBe(
-      cli([name, PTX, ...flags]).stdout,
+      (await cli([name, PTX, ...flags])).stdout,
     );
   });
 });

@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
 import { query } from "../../src/index.js";
 import { toDriver } from "../../src/targets/drivers.js";
-import { cli, folderWith, jsonOf } from "../cli/shell.js";
-import { bytesOf, dumped } from "../ptx.js";
+import { bytesOf, dumped } from "../support/ptx.js";
+import { cli, statusesOf, folderWith, jsonOf } from "../support/shell.js";
 
 const ptx = (isa, target, text = ".entry k() {}") => `.version ${isa}\n.target ${target}\n${text}`;
 const on = async (input, gpu, more) => (await query.compat(input, { gpu, ...more })).gpus[0];
 const binary = (name) => bytesOf(`binaries/${name}`);
 
-test("a kernel that lacks the architecture is named, with the error and the way out", () => {
+test("a kernel that lacks the architecture is named, with the error and the way out", async () => {
   const command = "compat binaries/one-kernel-lacks-arch.so --gpu 11.0";
-  expect(jsonOf(command)).toMatchObject({
+  expect(await jsonOf(command)).toMatchObject({
     status: 1,
     gpus: [
       {
@@ -23,12 +23,14 @@ test("a kernel that lacks the architecture is named, with the error and the way 
       },
     ],
   });
-  expect(cli(command).stdout).toMatch(
+  expect((await cli(command)).stdout).toMatch(
     /decay\n.*no kernel image[^]*-gencode=arch=compute_110,code=sm_110.*`11.0` to TORCH_CUDA_ARCH_LIST/,
   );
   expect(
-    ["--except decay", "--kernel clear", "--kernel decay", "--kernel nothing"].map(
-      (flag) => cli(`${command} ${flag}`).status,
+    await statusesOf(
+      ["--except decay", "--kernel clear", "--kernel decay", "--kernel nothing"].map(
+        (flag) => `${command} ${flag}`,
+      ),
     ),
   ).toEqual([0, 0, 1, 2]);
 });
@@ -112,7 +114,7 @@ test("a toolkit's version is not taken for a driver's", () => {
   expect(() => toDriver("12.4")).toThrow(/not a driver version/);
 });
 
-test("the driver is a config key", () => {
+test("the driver is a config key", async () => {
   const cwd = folderWith({
     "ptx-header.config.json": '{ "driver": "535.104" }',
     "k.ptx": ptx("8.4", "sm_80"),
@@ -122,7 +124,7 @@ test("the driver is a config key", () => {
     "launch k.ptx --gpu A100",
     "compat k.ptx --gpu A100 --driver 550",
   ];
-  expect(commands.map((command) => cli(command, { cwd }).status)).toEqual([1, 1, 0]);
+  expect(await statusesOf(commands, { cwd })).toEqual([1, 1, 0]);
 });
 
 test("a GPU that only JIT compilation serves is told so", async () => {
@@ -136,9 +138,9 @@ test("a GPU that only JIT compilation serves is told so", async () => {
   });
 });
 
-test("a dump with cubins cannot count kernels, and says so", () => {
+test("a dump with cubins cannot count kernels, and says so", async () => {
   const input = dumped("sm_80") + dumped("sm_90", ".entry k() {}");
-  expect(jsonOf("compat - --gpu A100", { input })).toMatchObject({
+  expect(await jsonOf("compat - --gpu A100", { input })).toMatchObject({
     status: 0,
     gpus: [
       {
@@ -157,10 +159,10 @@ test("a dump with only PTX can", async () => {
   expect(await on(dump, "A100")).toMatchObject({ loads: true, served: 1, missingKernels: ["b"] });
 });
 
-test("--together counts one file for each architecture as a set", () => {
+test("--together counts one file for each architecture as a set", async () => {
   const cwd = folderWith({ "80.ptx": ptx("8.0", "sm_80"), "90.ptx": ptx("8.0", "sm_90a") });
-  expect(cli("compat . --gpu A100", { cwd }).status).toBe(1);
-  expect(jsonOf("compat . --gpu A100 --together", { cwd })).toMatchObject({
+  expect((await cli("compat . --gpu A100", { cwd })).status).toBe(1);
+  expect(await jsonOf("compat . --gpu A100 --together", { cwd })).toMatchObject({
     status: 0,
     files: ["80.ptx", "90.ptx"],
   });

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { kernelChanges } from "../../src/analysis/diff-kernel.js";
-import { changesBetween } from "../../src/analysis/diff.js";
 import { query } from "../../src/index.js";
+import { changesBetween } from "../../src/analysis/diff/diff.js";
+import { kernelChanges } from "../../src/analysis/diff/kernel-changes.js";
 import { withoutBuildHashes } from "../../src/names/build-hash.js";
-import { surveyFile } from "../../src/queries/survey.js";
-import { bytesOf, PREAMBLE } from "../ptx.js";
+import { surveyFile } from "../../src/survey/survey.js";
+import { bytesOf, PREAMBLE } from "../support/ptx.js";
 
 const summary = (changes) =>
   changes.map(({ kind, breaking }) => `${breaking ? "breaking" : "compatible"} ${kind}`);
@@ -68,7 +68,7 @@ test("a kernel that one GPU loses is named", async () => {
   const { fatbins } = await surveyFile(bytesOf("binaries/one-kernel-lacks-arch.so"), {});
   const [first, ...rest] = fatbins;
   const without = [
-    { ...first, images: first.images.filter(({ arch }) => arch !== "sm_120") },
+    { ...first, images: first.images.filter(({ arch }) => arch.base !== 120) },
     ...rest,
   ];
   expect(changesBetween(fatbins, without)).toEqual([

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { query } from "../../src/index.js";
-import { cli, jsonOf } from "../cli/shell.js";
-import { bytesOf, dumped, PREAMBLE } from "../ptx.js";
+import { bytesOf, dumped, PREAMBLE } from "../support/ptx.js";
+import { cli, jsonOf } from "../support/shell.js";
 
 const kernel = (directives = "", body = "") => `${PREAMBLE}.entry k() ${directives} { ${body} }`;
 const rulesOf = ({ diagnostics }) => diagnostics.map(({ rule }) => rule);
@@ -23,8 +23,8 @@ test.each([
   [" --dynamic-shared 8K", 40_960, 33],
   [" --dynamic-shared 8KiB", 40_960, 33],
   [" --shared 0", 0, 100],
-])("static shared memory comes from the PTX%s", (flags, sharedBytes, percent) => {
-  const result = jsonOf(
+])("static shared memory comes from the PTX%s", async (flags, sharedBytes, percent) => {
+  const result = await jsonOf(
     `launch cases/static-shared-32k.ptx --gpu A10 --block 256 --registers 40${flags}`,
   );
   expect([result.sharedBytes, Math.round(result.occupancy.percent)]).toEqual([
@@ -33,9 +33,9 @@ test.each([
   ]);
 });
 
-test("with unknown registers, a large block launches only on a condition", () => {
+test("with unknown registers, a large block launches only on a condition", async () => {
   const command = "launch - --gpu H100 --block 1024";
-  const result = jsonOf(command, { input: kernel() });
+  const result = await jsonOf(command, { input: kernel() });
   expect(result).toMatchObject({
     status: 0,
     launches: true,
@@ -43,7 +43,7 @@ test("with unknown registers, a large block launches only on a condition", () =>
     occupancy: { percent: 50, registers: 64 },
   });
   expect(rulesOf(result)).toEqual(["launch/registers-unknown"]);
-  expect(cli(command, { input: kernel() }).stdout.split("\n")[1]).toMatch(
+  expect((await cli(command, { input: kernel() })).stdout.split("\n")[1]).toMatch(
     /^launches only with at most 64 registers/,
   );
 });
@@ -76,8 +76,8 @@ test("without a block, it takes .reqntid, or else recommends one", async () => {
   });
 });
 
-test("each of several GPUs gets an answer", () => {
-  const { status, stdout } = cli("launch - --gpu H100 --gpu A100 --format json", {
+test("each of several GPUs gets an answer", async () => {
+  const { status, stdout } = await cli("launch - --gpu H100 --gpu A100 --format json", {
     input: kernel(),
   });
   expect([status, JSON.parse(stdout).map(({ launches }) => launches)]).toEqual([1, [true, false]]);
@@ -85,7 +85,7 @@ test("each of several GPUs gets an answer", () => {
 
 test("the next step of occupancy is named, if there is one", async () => {
   expect(
-    cli("launch - --gpu H100 --block 256 --registers 48", { input: kernel() }).stdout,
+    (await cli("launch - --gpu H100 --block 256 --registers 48", { input: kernel() })).stdout,
   ).toContain("at 40 registers, `.minnctapersm 6`: 75%");
   expect(
     (await query.launch(kernel(), { gpu: "H100", block: { x: 256 }, registers: 32 })).occupancy
@@ -142,14 +142,14 @@ test.each([
   expect((await query.bounds(dump)).kernels[0].registerBudget).toBe(budget);
 });
 
-test("the arguments are checked against the header", () => {
-  const run = (args) =>
-    jsonOf(`launch reports/15-hidden-params-and-reqntid.ptx --gpu H100 --args ${args}`);
-  expect(run("ptr,ptr,i32")).toMatchObject({
+test("the arguments are checked against the header", async () => {
+  const run = async (args) =>
+    await jsonOf(`launch reports/15-hidden-params-and-reqntid.ptx --gpu H100 --args ${args}`);
+  expect(await run("ptr,ptr,i32")).toMatchObject({
     status: 1,
     diagnostics: [{ rule: "launch/argument-count", message: expect.stringMatching(/5[^]*Triton/) }],
   });
-  expect(run("ptr,ptr,i32,ptr,ptr")).toMatchObject({ status: 0, diagnostics: [] });
+  expect(await run("ptr,ptr,i32,ptr,ptr")).toMatchObject({ status: 0, diagnostics: [] });
 });
 
 test("on sm_107, only shared memory is not known", async () => {

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { FIXTURES, readFixture } from "../../scripts/fixtures.js";
+import { RULES } from "../../src/lint/rules.js";
 import { query } from "../../src/index.js";
-import { LINK_RULES } from "../../src/lint/rules.js";
-import { cli, folderWith } from "../cli/shell.js";
-import { dumped, PREAMBLE, records } from "../ptx.js";
+import { FIXTURES, readFixture } from "../support/fixtures.js";
+import { dumped, PREAMBLE, records } from "../support/ptx.js";
+import { cli, folderWith } from "../support/shell.js";
 
 const VOID = ["caller", "callee"].map((side) => `cases/void-declared-with-result.${side}.ptx`);
 
@@ -123,10 +123,13 @@ describe("what nvlink 13.0 does", () => {
   });
 });
 
-test.each(LINK_RULES)("the examples of $id", async ({ id, severity, invalid, valid }) => {
-  expect(await all(invalid)).toMatchObject([{ rule: id, severity }]);
-  expect(await all(valid)).toEqual([]);
-});
+test.each(RULES.filter((rule) => rule.checkLink))(
+  "the examples of $id",
+  async ({ id, severity, invalid, valid }) => {
+    expect(await all(invalid)).toMatchObject([{ rule: id, severity }]);
+    expect(await all(valid)).toEqual([]);
+  },
+);
 
 describe("messages", () => {
   test("a mismatch has both places and both signatures", async () => {
@@ -248,32 +251,32 @@ test("a call chain of 100,000 functions is followed to its end", { timeout: 120_
 });
 
 describe("the command", () => {
-  const run = (format) => {
-    const { status, stdout } = cli(["link", ...VOID, "--format", format]);
+  const run = async (format) => {
+    const { status, stdout } = await cli(["link", ...VOID, "--format", format]);
     expect(status).toBe(1);
     return stdout;
   };
 
-  test("pretty", () => {
-    expect(run("pretty")).toMatch(
+  test("pretty", async () => {
+    expect(await run("pretty")).toMatch(
       /caller\.ptx:5:36: error: [^]*callee\.ptx:5:16: note: defined here/,
     );
   });
 
   test("json is what the query gives", async () => {
-    expect(JSON.parse(run("json"))).toEqual(
+    expect(JSON.parse(await run("json"))).toEqual(
       await query.link(VOID.map(readFixture), { file: VOID }),
     );
   });
 
-  test("sarif", () => {
+  test("sarif", async () => {
     const at = (uri) => ({
       physicalLocation: {
         artifactLocation: { uri: expect.stringContaining(uri) },
         region: { startLine: 5 },
       },
     });
-    expect(JSON.parse(run("sarif")).runs[0].results).toMatchObject([
+    expect(JSON.parse(await run("sarif")).runs[0].results).toMatchObject([
       {
         ruleId: "link/prototype-mismatch",
         locations: [at(VOID[0])],
@@ -282,25 +285,25 @@ describe("the command", () => {
     ]);
   });
 
-  test("github", () => {
-    expect(run("github")).toMatch(
+  test("github", async () => {
+    expect(await run("github")).toMatch(
       /^::error file=\S*caller\.ptx,line=5,.*callee\.ptx:5:16: defined here\n$/,
     );
   });
 
-  test("it reads the config", () => {
+  test("it reads the config", async () => {
     const config = JSON.stringify({ rules: { "link/undefined-reference": "warning" } });
     const cwd = folderWith({ "a.ptx": PREAMBLE + CALLER, "ptx-header.config.json": config });
-    expect(cli("link a.ptx", { cwd }).status).toBe(0);
-    expect(cli("link a.ptx --max-warnings 0", { cwd }).status).toBe(1);
+    expect((await cli("link a.ptx", { cwd })).status).toBe(0);
+    expect((await cli("link a.ptx --max-warnings 0", { cwd })).status).toBe(1);
   });
 
-  test("a file that is named twice is read once", () => {
-    expect(cli(["link", VOID[1], VOID[1]])).toEqual({ status: 0, stdout: "", stderr: "" });
+  test("a file that is named twice is read once", async () => {
+    expect(await cli(["link", VOID[1], VOID[1]])).toEqual({ status: 0, stdout: "", stderr: "" });
   });
 
-  test("a missing file is not blamed on the others", () => {
-    expect(cli(["link", VOID[0], "missing.ptx"])).toMatchObject({
+  test("a missing file is not blamed on the others", async () => {
+    expect(await cli(["link", VOID[0], "missing.ptx"])).toMatchObject({
       status: 2,
       stdout: "",
       stderr: expect.stringContaining("missing.ptx"),

@@ -3,8 +3,8 @@ import schema from "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json" wi
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { sarifLog } from "../../src/report/sarif.js";
-import { cli, folderWith } from "../cli/shell.js";
-import { PREAMBLE } from "../ptx.js";
+import { cli, folderWith } from "../support/shell.js";
+import { PREAMBLE } from "../support/ptx.js";
 
 const repository = () =>
   join(
@@ -15,8 +15,8 @@ const repository = () =>
     "src",
   );
 
-test("SARIF is valid, with rule help and URIs from the root of the repository", () => {
-  const log = JSON.parse(cli("lint . --format sarif", { cwd: repository() }).stdout);
+test("SARIF is valid, with rule help and URIs from the root of the repository", async () => {
+  const log = JSON.parse((await cli("lint . --format sarif", { cwd: repository() })).stdout);
   // The schema names itself in the manner of an older draft, and has a pattern that is not valid as
   // Unicode.
   const { id: _, $schema: __, ...definition } = schema;
@@ -34,25 +34,25 @@ test("SARIF is valid, with rule help and URIs from the root of the repository", 
   expect(results[0].message.text).toContain("{{0}}\\[a\\](b)");
 });
 
-test("an annotation is escaped as GitHub specifies", () => {
-  expect(cli("lint . --format github", { cwd: repository() }).stdout).toBe(
+test("an annotation is escaped as GitHub specifies", async () => {
+  expect((await cli("lint . --format github", { cwd: repository() })).stdout).toBe(
     "::warning file=src/a b%2Cc%25.ptx,line=4,endLine=4,col=12,endColumn=35,title=header/kernel-pragma::ptxas ignores the pragma `%250A{0}[a](b)`; a header allows only `nounroll`. Remove it.\n",
   );
 });
 
-test("columns are in UTF-16 code units, as SARIF declares", () => {
+test("columns are in UTF-16 code units, as SARIF declares", async () => {
   const file = "cases/accents-before-an-error.ptx";
-  const { results } = JSON.parse(cli(`lint ${file} --format sarif`).stdout).runs[0];
+  const { results } = JSON.parse((await cli(`lint ${file} --format sarif`)).stdout).runs[0];
   expect(results.at(-1).locations[0].physicalLocation.region).toMatchObject({
     startColumn: 34,
     endColumn: 44,
   });
-  expect(cli(`lint ${file} --format github`).stdout).toContain(",col=34,endColumn=44,");
+  expect((await cli(`lint ${file} --format github`)).stdout).toContain(",col=34,endColumn=44,");
 });
 
-test("SARIF records that an input could not be read", () => {
+test("SARIF records that an input could not be read", async () => {
   expect(
-    JSON.parse(cli("lint missing.ptx --format sarif").stdout).runs[0].invocations,
+    JSON.parse((await cli("lint missing.ptx --format sarif")).stdout).runs[0].invocations,
   ).toMatchObject([
     {
       executionSuccessful: false,

@@ -10,8 +10,8 @@ import {
 } from "../../src/index.js";
 import { parseDirective, parseHeader } from "../../src/syntax/parse-node.js";
 import { withoutSpans } from "../../src/text/span.js";
-import { anyDefinition, anyDirective, anyPrefix, SEEDED } from "../arbitraries.js";
-import { PREAMBLE } from "../ptx.js";
+import { anyDefinition, anyDirective, anyPrefix, SEEDED } from "../support/arbitraries.js";
+import { PREAMBLE } from "../support/ptx.js";
 
 const edited = (text, edit) => editHeaders(parseModule(text), edit).source;
 

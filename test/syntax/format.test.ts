@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ptxFixtures, readFixture } from "../../scripts/fixtures.js";
+import { ptxFixtures, readFixture } from "../support/fixtures.js";
 import { format, parseModule, printModule } from "../../src/index.js";
 import { parseHeader } from "../../src/syntax/parse-node.js";
 import { withoutSpans } from "../../src/text/span.js";
-import { anyDefinition, SEEDED } from "../arbitraries.js";
+import { anyDefinition, SEEDED } from "../support/arbitraries.js";
 
 test.each(ptxFixtures().filter((path) => path.includes("nvcc")))(
   "%s changes by stray spaces only",

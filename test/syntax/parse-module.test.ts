@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { FIXTURES, ptxFixtures, readFixture } from "../../scripts/fixtures.js";
+import { FIXTURES, ptxFixtures, readFixture } from "../support/fixtures.js";
 import { kernelsOf, lint, parseModule, parseModules, readModules } from "../../src/index.js";
-import { SEEDED } from "../arbitraries.js";
-import { dumped, PREAMBLE } from "../ptx.js";
+import { SEEDED } from "../support/arbitraries.js";
+import { dumped, PREAMBLE } from "../support/ptx.js";
 
 const names = (text) =>
   parseModules(text).flatMap(({ functions }) => functions.map(({ header }) => header.name));

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parseDirective, parseHeader } from "../../src/syntax/parse-node.js";
 import { printDirective, printHeader } from "../../src/index.js";
 import { withoutSpans } from "../../src/text/span.js";
-import { anyDirective, anyHeader, anyPrefix, SEEDED } from "../arbitraries.js";
+import { anyDirective, anyHeader, anyPrefix, SEEDED } from "../support/arbitraries.js";
 
 test("any header prints, and parses back equal", () => {
   fc.assert(

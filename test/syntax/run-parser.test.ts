@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseModule, parseModules } from "../../src/index.js";
-import { anyDefinition, SEEDED } from "../arbitraries.js";
-import { dumped, PREAMBLE } from "../ptx.js";
+import { anyDefinition, SEEDED } from "../support/arbitraries.js";
+import { dumped, PREAMBLE } from "../support/ptx.js";
 
 const MEANINGS = ["functions", "variables", "aliases", "pragmas", "sections", "diagnostics"];
 

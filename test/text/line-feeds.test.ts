@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { countLineFeeds, countLineFeedsInAscii } from "../../src/text/line-feeds.js";
-import { SEEDED } from "../arbitraries.js";
+import { SEEDED } from "../support/arbitraries.js";
 
 test("line feeds are counted in text and in bytes, from any offset", () => {
   const text = fc.array(fc.constantFrom("\n", "\t", "\x0b", "*", "\x7f", "\0"), { maxLength: 200 });

@@ -3,8 +3,8 @@ import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { FIXTURES } from "../../scripts/fixtures.js";
-import { cli, folderWith } from "../cli/shell.js";
+import { FIXTURES } from "../support/fixtures.js";
+import { spawned, folderWith } from "../support/shell.js";
 
 export const PREAMBLE = ".version 8.0\n.target sm_80\n.address_size 64\n";
 
@@ -31,7 +31,7 @@ afterAll(() => browser.close());
  */
 export async function openPage(file, { hash = "", allowsErrors = false, ...options } = {}) {
   const output = join(folderWith({}), "report.html");
-  cli(["report", ...(file ? [file] : []), "--output", output]);
+  spawned(["report", ...(file ? [file] : []), "--output", output]);
   const url = pathToFileURL(output).href;
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const page = await context.newPage();
@@ -79,4 +79,4 @@ export const cellsOf = (page, rows) =>
       all.map((row) => [...row.children].map((cell) => cell.textContent.trim())),
     );
 
-export const jsonOf = (...args) => JSON.parse(cli([...args, "--format", "json"]).stdout)[0];
+export const jsonOf = (...args) => JSON.parse(spawned([...args, "--format", "json"]).stdout)[0];

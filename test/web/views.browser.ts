@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { showDrivers, showKernels } from "../../src/report/compat.js";
 import { showBytes } from "../../src/report/figures.js";
 import { launchVerdict } from "../../src/report/launch.js";
-import { FIXTURES } from "../../scripts/fixtures.js";
+import { FIXTURES } from "../support/fixtures.js";
 import { binary, cellsOf, choose, jsonOf, openPage, PREAMBLE, settled, textOf } from "./browser.js";
 
 const LIBRARY = binary("one-kernel-lacks-arch.so");

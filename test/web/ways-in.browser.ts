@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { TextReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
 import { expect, onTestFinished, test } from "vitest";
-import { folderWith } from "../cli/shell.js";
+import { folderWith } from "../support/shell.js";
 import { binary, cellsOf, choose, openPage, PREAMBLE, settled, textOf } from "./browser.js";
 
 const WHEEL = binary("demo-1.0-py3-none-linux_x86_64.whl");

@@ -1,15 +1,14 @@
 import { Option, type Command } from "commander";
 import { kernelsToBind } from "../../queries/bindings.js";
+import { optionalArch } from "../../queries/options.js";
 import {
   BINDING_LANGUAGES,
   printBindings,
   type BindingLanguage,
 } from "../../report/bindings/index.js";
-import { optionalArch } from "../../queries/options.js";
-import { attempt } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { withInput } from "../open.js";
 import { kernelOption, subcommand } from "../options.js";
-import { note, noteDiagnostics, print } from "../terminal.js";
+import { Terminal } from "../terminal.js";
 
 interface Flags {
   readonly lang: BindingLanguage;
@@ -17,7 +16,7 @@ interface Flags {
   readonly kernel?: string;
 }
 
-export function addBindings(program: Command): void {
+export function addBindings(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "bindings",
@@ -32,19 +31,23 @@ export function addBindings(program: Command): void {
     )
     .option("--arch <arch>", "needed where offsets depend on the architecture")
     .addOption(kernelOption())
-    .action(writeBindings);
+    .action(writeBindings.bind(null, terminal));
 }
 
-async function writeBindings(file: string, { lang, arch, kernel }: Flags): Promise<void> {
+async function writeBindings(
+  terminal: Terminal,
+  file: string,
+  { lang, arch, kernel }: Flags,
+): Promise<void> {
   const options = {
     arch: optionalArch(arch),
     kernel,
-    ...reading(file),
+    ...terminal.reading(file),
   };
-  await attempt(file, async () => {
-    const result = await withInput(file, (input) => kernelsToBind(input, options));
-    print(printBindings(result.kernels, lang));
-    noteDiagnostics(result);
-    for (const text of result.notes) note(`ptx-header: ${text}`);
+  await terminal.attempt(file, async () => {
+    const result = await withInput(terminal, file, (input) => kernelsToBind(input, options));
+    terminal.print(printBindings(result.kernels, lang));
+    terminal.noteDiagnostics(result);
+    for (const text of result.notes) terminal.note(`ptx-header: ${text}`);
   });
 }

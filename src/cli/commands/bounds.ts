@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { KernelMerger } from "../../analysis/merge-kernels.js";
+import { KernelMerger } from "../../analysis/kernel/merge-kernels.js";
 import { KernelLister } from "../../queries/bounds.js";
 import { countOf } from "../../queries/file-result.js";
 import { prettyBounds } from "../../report/bounds.js";
@@ -8,7 +8,7 @@ import { JsonStream, KernelJson } from "../../report/json.js";
 import { displayName } from "../../report/pretty.js";
 import { loadConfig } from "../config.js";
 import { forEachFile, type InputOptions } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { withInput } from "../open.js";
 import {
   binariesOption,
   configOption,
@@ -17,14 +17,7 @@ import {
   kernelOption,
   subcommand,
 } from "../options.js";
-import {
-  failures,
-  noteDiagnostics,
-  noteIfMangled,
-  print,
-  raiseForErrors,
-  theme,
-} from "../terminal.js";
+import { Terminal } from "../terminal.js";
 
 interface Flags {
   readonly arch?: string;
@@ -37,7 +30,7 @@ interface Flags {
   readonly config?: string;
 }
 
-export function addBounds(program: Command): void {
+export function addBounds(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "bounds",
@@ -53,32 +46,39 @@ export function addBounds(program: Command): void {
     .addOption(binariesOption())
     .addOption(formatOption("pretty", "json"))
     .addOption(configOption())
-    .action(listKernels);
+    .action(listKernels.bind(null, terminal));
 }
 
-async function listKernels(inputs: readonly string[], flags: Flags): Promise<void> {
+async function listKernels(
+  terminal: Terminal,
+  inputs: readonly string[],
+  flags: Flags,
+): Promise<void> {
   const options = { config: loadConfig(flags.config), binaries: flags.binaries ?? false };
   const lister = new KernelLister({
     ...flags,
     demangle: flags.format === "json" && flags.demangle === true,
   });
   await (flags.format === "json"
-    ? printJson(inputs, options, lister)
-    : printTables(inputs, options, lister, flags));
-  if (failures.length === 0) lister.pattern?.requireMatch();
+    ? printJson(terminal, inputs, options, lister)
+    : printTables(terminal, inputs, options, lister, flags));
+  if (terminal.failures.length === 0) lister.pattern?.requireMatch();
 }
 
 async function printJson(
+  terminal: Terminal,
   inputs: readonly string[],
   options: InputOptions,
   lister: KernelLister,
 ): Promise<void> {
-  const [json, kernelJson] = [new JsonStream("kernels", print), new KernelJson()];
-  await forEachFile(inputs, options, async (file) => {
-    raiseForErrors(
+  const [json, kernelJson] = [new JsonStream("kernels", terminal.print), new KernelJson()];
+  await forEachFile(terminal, inputs, options, async (file) => {
+    terminal.raiseForErrors(
       await json.entry(file, (add) =>
-        withInput(file, (input) =>
-          lister.list(input, reading(file, false), (kernels) => add(kernels.map(kernelJson.of))),
+        withInput(terminal, file, (input) =>
+          lister.list(input, terminal.reading(file, false), (kernels) =>
+            add(kernels.map(kernelJson.of)),
+          ),
         ),
       ),
     );
@@ -87,6 +87,7 @@ async function printJson(
 }
 
 async function printTables(
+  terminal: Terminal,
   inputs: readonly string[],
   options: InputOptions,
   lister: KernelLister,
@@ -96,16 +97,16 @@ async function printTables(
   const view = {
     demangle: names.demangle,
     params: params ?? false,
-    theme,
+    theme: terminal.theme,
     isForOneGpu: gpu !== undefined,
   };
   let sections = 0;
-  const section = (text: string): void => print(sections++ > 0 ? `\n${text}` : text);
-  await forEachFile(inputs, options, async (file) => {
+  const section = (text: string): void => terminal.print(sections++ > 0 ? `\n${text}` : text);
+  await forEachFile(terminal, inputs, options, async (file) => {
     const before = sections;
     const merger = new KernelMerger();
-    const result = await withInput(file, (input) =>
-      lister.list(input, reading(file), async (kernels, inContainer) => {
+    const result = await withInput(terminal, file, (input) =>
+      lister.list(input, terminal.reading(file), async (kernels, inContainer) => {
         await names.prepare(kernels);
         if (inContainer) merger.add(kernels);
         else section(prettyBounds(file, kernels, view));
@@ -117,7 +118,7 @@ async function printTables(
     if (sections === before && !pattern && countOf(result, "error") === 0) {
       section(`${displayName(file)}: no kernels\n`);
     }
-    noteDiagnostics(result);
+    terminal.noteDiagnostics(result);
   });
-  noteIfMangled(names);
+  terminal.noteIfMangled(names);
 }

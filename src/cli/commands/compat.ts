@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import type { Catalogued } from "../../queries/catalog.js";
 import { CompatChecker, together, type CompatResult } from "../../queries/compat.js";
+import type { ReadFile } from "../../queries/read-package.js";
 import { prettyCompat } from "../../report/compat.js";
 import { toJson } from "../../report/json.js";
 import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { withInput } from "../open.js";
 import {
   binariesOption,
   configOption,
@@ -15,15 +15,8 @@ import {
   repeated,
   subcommand,
 } from "../options.js";
-import { FINDINGS, raiseStatus } from "../status.js";
-import {
-  failures,
-  noteDiagnostics,
-  noteIfMangled,
-  print,
-  raiseForErrors,
-  theme,
-} from "../terminal.js";
+import { FINDINGS } from "../status.js";
+import { Terminal } from "../terminal.js";
 
 interface Flags {
   readonly gpu?: string[];
@@ -36,7 +29,7 @@ interface Flags {
   readonly config?: string;
 }
 
-export function addCompat(program: Command): void {
+export function addCompat(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "compat",
@@ -52,10 +45,14 @@ export function addCompat(program: Command): void {
     .addOption(binariesOption())
     .addOption(formatOption("pretty", "json"))
     .addOption(configOption())
-    .action(reportCompatibility);
+    .action(reportCompatibility.bind(null, terminal));
 }
 
-async function reportCompatibility(inputs: readonly string[], flags: Flags): Promise<void> {
+async function reportCompatibility(
+  terminal: Terminal,
+  inputs: readonly string[],
+  flags: Flags,
+): Promise<void> {
   const config = loadConfig(flags.config);
   const checker = new CompatChecker({
     ...flags,
@@ -64,34 +61,43 @@ async function reportCompatibility(inputs: readonly string[], flags: Flags): Pro
   });
   const { names, named, pattern } = checker;
   const results: CompatResult[] = [];
-  const report = async (file: Catalogued): Promise<void> => {
+  const report = async (file: ReadFile): Promise<void> => {
     const result = await checker.check(file);
-    // A file with none of the kernels that were asked for cannot lack any of them.
-    const isAsked =
-      !pattern || result.gpus.some(({ served, missing }) => served !== 0 || missing !== 0);
+
     results.push(result);
-    raiseForErrors(result);
-    if (named && isAsked && result.gpus.some(({ error }) => error)) raiseStatus(FINDINGS);
+    terminal.raiseForErrors(result);
+    if (!checker.passes(result)) terminal.raiseStatus(FINDINGS);
     if (flags.format === "json") return;
     await names.prepare(
       result.gpus.flatMap(({ missingKernels = [] }) => missingKernels.map((name) => ({ name }))),
     );
-    if (isAsked && (result.cubins.length > 0 || result.modules.some(({ isa }) => isa))) {
-      print((results.length > 1 ? "\n" : "") + prettyCompat(result, named, names.demangle, theme));
+    if (
+      checker.concerns(result) &&
+      (result.cubins.length > 0 || result.modules.some(({ isa }) => isa))
+    ) {
+      terminal.print(
+        (results.length > 1 ? "\n" : "") +
+          prettyCompat(result, named, names.demangle, terminal.theme),
+      );
     }
-    noteDiagnostics(result);
+    terminal.noteDiagnostics(result);
   };
 
-  const set: Catalogued[] = [];
-  await forEachFile(inputs, { config, binaries: flags.binaries ?? false }, async (file) => {
-    const read = await withInput(file, (input) =>
-      checker.read(input, reading(file, flags.format !== "json")),
-    );
-    if (flags.together) set.push(read);
-    else await report(read);
-  });
+  const set: ReadFile[] = [];
+  await forEachFile(
+    terminal,
+    inputs,
+    { config, binaries: flags.binaries ?? false },
+    async (file) => {
+      const read = await withInput(terminal, file, (input) =>
+        checker.read(input, terminal.reading(file, flags.format !== "json")),
+      );
+      if (flags.together) set.push(read);
+      else await report(read);
+    },
+  );
   if (set.length > 0) await report(together(set));
-  if (flags.format === "json") print(`${toJson(results)}\n`);
-  else noteIfMangled(names);
-  if (failures.length === 0) pattern?.requireMatch();
+  if (flags.format === "json") terminal.print(`${toJson(results)}\n`);
+  else terminal.noteIfMangled(names);
+  if (terminal.failures.length === 0) pattern?.requireMatch();
 }

@@ -6,10 +6,9 @@ import type { TextSink } from "../../queries/rewrite.js";
 import { decodeLatin1 } from "../../text/latin1.js";
 import { counted } from "../../text/phrase.js";
 import { loadConfig } from "../config.js";
-import { attempt } from "../inputs.js";
-import { reading, withSource } from "../open.js";
+import { withSource } from "../open.js";
 import { configOption, kernelOption, repeated, subcommand } from "../options.js";
-import { note, noteDiagnostics, printPtx } from "../terminal.js";
+import { Terminal } from "../terminal.js";
 import { collected, refuseStdin, rewriteFile } from "../write.js";
 
 interface Flags {
@@ -20,7 +19,7 @@ interface Flags {
   readonly config?: string;
 }
 
-export function addEdit(program: Command): void {
+export function addEdit(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "edit",
@@ -33,27 +32,27 @@ export function addEdit(program: Command): void {
     .option("--unset <name>", "remove, such as maxntid (repeatable)", repeated)
     .option("--write", "change the file, and print nothing")
     .addOption(configOption())
-    .action(applyEdit);
+    .action(applyEdit.bind(null, terminal));
 }
 
-async function applyEdit(file: string, flags: Flags): Promise<void> {
+async function applyEdit(terminal: Terminal, file: string, flags: Flags): Promise<void> {
   const edit = editOf({ ...loadConfig(flags.config), ...flags });
   if (flags.write) refuseStdin([file], "--write");
   const run = (sink: TextSink): Promise<EditResult> =>
-    withSource(file, (source) => editFile(source, edit, reading(file), sink));
-  const result = await attempt(file, async () =>
-    flags.write ? rewriteFile(file, run) : collected(run, printAll),
+    withSource(terminal, file, (source) => editFile(source, edit, terminal.reading(file), sink));
+  const result = await terminal.attempt(file, async () =>
+    flags.write ? rewriteFile(file, run) : collected(run, (output) => printAll(terminal, output)),
   );
   if (!result) return;
-  noteDiagnostics(result);
+  terminal.noteDiagnostics(result);
   if (!result.refused) return;
   const reason =
     result.refused === "adds errors"
       ? `it would add ${counted(countOf(result, "error"), "error")}`
       : "not all of the file could be read";
-  note(`ptx-header: the edit is refused, because ${reason}; nothing was changed`);
+  terminal.note(`ptx-header: the edit is refused, because ${reason}; nothing was changed`);
 }
 
-async function printAll(output: ByteSource): Promise<void> {
-  for await (const chunk of output.chunks()) printPtx(decodeLatin1(chunk));
+async function printAll(terminal: Terminal, output: ByteSource): Promise<void> {
+  for await (const chunk of output.chunks()) terminal.printPtx(decodeLatin1(chunk));
 }

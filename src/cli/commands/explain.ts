@@ -1,11 +1,10 @@
 import type { Command } from "commander";
-import { RULES } from "../../lint/rules.js";
-import { explainRule } from "../../queries/explain.js";
+import { allRules, explainRule } from "../../queries/explain.js";
 import { prettyRule, prettyRuleList } from "../../report/explain.js";
 import { subcommand } from "../options.js";
-import { print, theme } from "../terminal.js";
+import { Terminal } from "../terminal.js";
 
-export function addExplain(program: Command): void {
+export function addExplain(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "explain",
@@ -14,6 +13,10 @@ export function addExplain(program: Command): void {
   )
     .argument("[rule]", "a rule's id")
     .action((id: string | undefined) =>
-      print(id === undefined ? prettyRuleList(RULES, theme) : prettyRule(explainRule(id), theme)),
+      terminal.print(
+        id === undefined
+          ? prettyRuleList(allRules(), terminal.theme)
+          : prettyRule(explainRule(id), terminal.theme),
+      ),
     );
 }

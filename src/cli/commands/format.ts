@@ -4,10 +4,10 @@ import { displayName } from "../../report/pretty.js";
 import { applySplices } from "../../text/splice.js";
 import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { withInput } from "../open.js";
 import { configOption, INPUTS, subcommand } from "../options.js";
-import { FINDINGS, raiseStatus } from "../status.js";
-import { note, noteDiagnostics, printPtx } from "../terminal.js";
+import { FINDINGS } from "../status.js";
+import { Terminal } from "../terminal.js";
 import { refuseStdin, rewriteFile } from "../write.js";
 
 interface Flags {
@@ -18,7 +18,7 @@ interface Flags {
 
 type Run = (sink: TextSink) => Promise<RewriteResult>;
 
-export function addFormat(program: Command): void {
+export function addFormat(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "format",
@@ -33,35 +33,40 @@ export function addFormat(program: Command): void {
     )
     .option("--write", "change the files, and print nothing")
     .addOption(configOption())
-    .action(formatFiles);
+    .action(formatFiles.bind(null, terminal));
 }
 
-async function formatFiles(inputs: readonly string[], flags: Flags): Promise<void> {
+async function formatFiles(
+  terminal: Terminal,
+  inputs: readonly string[],
+  flags: Flags,
+): Promise<void> {
   if (flags.write) refuseStdin(inputs, "--write");
-  await forEachFile(inputs, { config: loadConfig(flags.config) }, async (file) => {
-    const run: Run = (sink) => withInput(file, (input) => formatFile(input, reading(file), sink));
-    const printed: TextSink = (source, splices) => printPtx(applySplices(source, splices));
-    noteDiagnostics(
+  await forEachFile(terminal, inputs, { config: loadConfig(flags.config) }, async (file) => {
+    const run: Run = (sink) =>
+      withInput(terminal, file, (input) => formatFile(input, terminal.reading(file), sink));
+    const printed: TextSink = (source, splices) => terminal.printPtx(applySplices(source, splices));
+    terminal.noteDiagnostics(
       await (flags.write
         ? rewriteFile(file, run)
         : flags.check
-          ? showDiff(file, run)
+          ? showDiff(terminal, file, run)
           : run(printed)),
     );
   });
 }
 
-async function showDiff(file: string, run: Run): Promise<RewriteResult> {
+async function showDiff(terminal: Terminal, file: string, run: Run): Promise<RewriteResult> {
   const { MAX_DIFF_LINES, Patch } = await import("../../report/patch.js");
   const patch = new Patch();
   const result = await run((source, splices) => patch.add(source, splices));
   if (!patch.changed) return result;
-  raiseStatus(FINDINGS);
+  terminal.raiseStatus(FINDINGS);
   // The name goes in as bytes, as the lines do.
   const text = patch.finish(Buffer.from(displayName(file)).toString("latin1"));
-  if (text) printPtx(text);
+  if (text) terminal.printPtx(text);
   else {
-    note(
+    terminal.note(
       `${file}: over ${MAX_DIFF_LINES} lines would change, too many to show. Run format --write.`,
     );
   }

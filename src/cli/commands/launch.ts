@@ -1,13 +1,12 @@
 import type { Command } from "commander";
-import { parseHostArguments } from "../../analysis/host-arguments.js";
+import { parseHostArguments } from "../../analysis/args/host-arguments.js";
 import { Names } from "../../names/names.js";
 import { launchFile, type LaunchOptions } from "../../queries/launch.js";
 import { driverOf, gpusOf } from "../../queries/options.js";
 import { toJson } from "../../report/json.js";
 import { prettyLaunch } from "../../report/launch.js";
 import { loadConfig } from "../config.js";
-import { attempt } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { withInput } from "../open.js";
 import {
   byteSize,
   configOption,
@@ -19,8 +18,8 @@ import {
   shape,
   subcommand,
 } from "../options.js";
-import { FAILED, FINDINGS, raiseStatus } from "../status.js";
-import { noteIfMangled, print, theme } from "../terminal.js";
+import { FAILED, FINDINGS } from "../status.js";
+import { Terminal } from "../terminal.js";
 
 interface Flags extends LaunchOptions {
   readonly gpu: string[];
@@ -28,7 +27,7 @@ interface Flags extends LaunchOptions {
   readonly config?: string;
 }
 
-export function addLaunch(program: Command): void {
+export function addLaunch(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "launch",
@@ -53,29 +52,31 @@ export function addLaunch(program: Command): void {
     .option("--args <types>", "what the host passes, such as ptr,f32,i32,bytes24")
     .addOption(formatOption("pretty", "json"))
     .addOption(configOption())
-    .action(judgeLaunch);
+    .action(judgeLaunch.bind(null, terminal));
 }
 
-async function judgeLaunch(file: string, flags: Flags): Promise<void> {
+async function judgeLaunch(terminal: Terminal, file: string, flags: Flags): Promise<void> {
   const options = {
     ...flags,
     driver: flags.driver ?? loadConfig(flags.config).driver,
-    ...reading(file),
+    ...terminal.reading(file),
   };
   // A wrong flag is reported before a large file is read, and without the file's name.
   gpusOf(flags.gpu);
   driverOf(options);
   parseHostArguments(flags.args ?? []);
-  const results = await attempt(file, () =>
-    withInput(file, (input) => launchFile(input, flags.gpu, options)),
+  const results = await terminal.attempt(file, () =>
+    withInput(terminal, file, (input) => launchFile(input, flags.gpu, options)),
   );
   if (!results) return;
   for (const { launches } of results) {
-    if (!launches) raiseStatus(launches === null ? FAILED : FINDINGS);
+    if (!launches) terminal.raiseStatus(launches === null ? FAILED : FINDINGS);
   }
-  if (flags.format === "json") return print(`${toJson(results)}\n`);
+  if (flags.format === "json") return terminal.print(`${toJson(results)}\n`);
   const [names, name] = [new Names(), results[0]!.kernel];
   await names.prepare([{ name }]);
-  print(results.map((result) => prettyLaunch(result, names.demangle(name), theme)).join("\n"));
-  noteIfMangled(names);
+  terminal.print(
+    results.map((result) => prettyLaunch(result, names.demangle(name), terminal.theme)).join("\n"),
+  );
+  terminal.noteIfMangled(names);
 }

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import { Linker } from "../../queries/link.js";
+import { UsageError } from "../../text/usage-error.js";
 import { loadConfig } from "../config.js";
 import { DIAGNOSTIC_FORMATS, DiagnosticPrinter, type DiagnosticFlags } from "../diagnostics.js";
 import { forEachFile } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { withInput } from "../open.js";
 import {
   binariesOption,
   configOption,
@@ -13,8 +14,7 @@ import {
   ruleOption,
   subcommand,
 } from "../options.js";
-import { CommandError } from "../status.js";
-import { fail, failures } from "../terminal.js";
+import { Terminal } from "../terminal.js";
 
 interface Flags extends DiagnosticFlags {
   readonly arch?: string;
@@ -23,7 +23,7 @@ interface Flags extends DiagnosticFlags {
   readonly config?: string;
 }
 
-export function addLink(program: Command): void {
+export function addLink(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "link",
@@ -37,20 +37,26 @@ export function addLink(program: Command): void {
     .addOption(binariesOption())
     .addOption(formatOption(...DIAGNOSTIC_FORMATS))
     .addOption(configOption())
-    .action(linkFiles);
+    .action(linkFiles.bind(null, terminal));
 }
 
-async function linkFiles(inputs: readonly string[], flags: Flags): Promise<void> {
+async function linkFiles(
+  terminal: Terminal,
+  inputs: readonly string[],
+  flags: Flags,
+): Promise<void> {
   const config = loadConfig(flags.config);
   const linker = new Linker({ arch: flags.arch, rules: config.rules, rule: flags.rule });
   const options = { config, binaries: flags.binaries ?? false };
-  await forEachFile(inputs, options, (file) =>
-    withInput(file, (input) => linker.add(input, reading(file, flags.format !== "json"))),
+  await forEachFile(terminal, inputs, options, (file) =>
+    withInput(terminal, file, (input) =>
+      linker.add(input, terminal.reading(file, flags.format !== "json")),
+    ),
   );
-  const printer = new DiagnosticPrinter(flags);
+  const printer = new DiagnosticPrinter(terminal, flags);
   // Every name that a missing file defines would be reported as undefined.
-  if (failures.length > 0) {
-    fail(new CommandError("the link is not checked, because an input could not be read"));
+  if (terminal.failures.length > 0) {
+    terminal.fail(new UsageError("the link is not checked, because an input could not be read"));
   } else for (const result of await linker.link()) printer.add(result);
   printer.finish();
 }

@@ -7,7 +7,7 @@ import { fixFile } from "../../queries/rewrite.js";
 import { loadConfig } from "../config.js";
 import { DIAGNOSTIC_FORMATS, DiagnosticPrinter, type DiagnosticFlags } from "../diagnostics.js";
 import { forEachFile } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { withInput } from "../open.js";
 import {
   binariesOption,
   configOption,
@@ -18,7 +18,7 @@ import {
   ruleOption,
   subcommand,
 } from "../options.js";
-import { note } from "../terminal.js";
+import { Terminal } from "../terminal.js";
 import { refuseStdin, rewriteFile } from "../write.js";
 
 interface Flags extends DiagnosticFlags {
@@ -31,7 +31,7 @@ interface Flags extends DiagnosticFlags {
   readonly config?: string;
 }
 
-export function addLint(program: Command): void {
+export function addLint(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "lint",
@@ -48,10 +48,14 @@ export function addLint(program: Command): void {
     .addOption(binariesOption().conflicts("fix"))
     .addOption(formatOption(...DIAGNOSTIC_FORMATS))
     .addOption(configOption())
-    .action(lintFiles);
+    .action(lintFiles.bind(null, terminal));
 }
 
-async function lintFiles(inputs: readonly string[], flags: Flags): Promise<void> {
+async function lintFiles(
+  terminal: Terminal,
+  inputs: readonly string[],
+  flags: Flags,
+): Promise<void> {
   const config = loadConfig(flags.config);
   const { arch, gpu } = flags.arch || flags.gpu ? flags : config;
   const settings = lintSettings({
@@ -63,26 +67,36 @@ async function lintFiles(inputs: readonly string[], flags: Flags): Promise<void>
   });
   if (flags.fix) refuseStdin(inputs, "--fix");
 
-  const printer = new DiagnosticPrinter(flags);
-  await forEachFile(inputs, { config, binaries: flags.binaries ?? false }, async (file) => {
-    const options = reading(file, flags.format !== "json");
-    const refused = flags.fix && (await fix(file, settings, options));
-    printer.add(refused || (await withInput(file, (input) => lintFile(input, settings, options))));
-  });
+  const printer = new DiagnosticPrinter(terminal, flags);
+  await forEachFile(
+    terminal,
+    inputs,
+    { config, binaries: flags.binaries ?? false },
+    async (file) => {
+      const options = terminal.reading(file, flags.format !== "json");
+      const refused = flags.fix && (await fix(terminal, file, settings, options));
+      printer.add(
+        refused || (await withInput(terminal, file, (input) => lintFile(input, settings, options))),
+      );
+    },
+  );
   printer.finish();
 }
 
 /** Gives the reason, if the file cannot be fixed. */
 async function fix(
+  terminal: Terminal,
   file: string,
   settings: Settings,
   options: QueryOptions,
 ): Promise<FileResult | undefined> {
   const { complete, fixed, fixCount, ...result } = await rewriteFile(file, (sink) =>
-    withInput(file, (input) => fixFile(input, settings, options, sink)),
+    withInput(terminal, file, (input) => fixFile(input, settings, options, sink)),
   );
   if (!complete) return result;
-  for (const { line, column, rule } of fixed) note(`${file}:${line}:${column}: fixed ${rule}`);
-  if (fixCount > fixed.length) note(`${file}: fixed ${fixCount - fixed.length} more`);
+  for (const { line, column, rule } of fixed) {
+    terminal.note(`${file}:${line}:${column}: fixed ${rule}`);
+  }
+  if (fixCount > fixed.length) terminal.note(`${file}: fixed ${fixCount - fixed.length} more`);
   return undefined;
 }

@@ -4,9 +4,9 @@ import { itemJson, JsonStream } from "../../report/json.js";
 import { modulePtx } from "../../report/skeleton.js";
 import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { withInput } from "../open.js";
 import { binariesOption, configOption, formatOption, INPUTS, subcommand } from "../options.js";
-import { noteDiagnostics, print, printPtx, raiseForErrors } from "../terminal.js";
+import { Terminal } from "../terminal.js";
 
 interface Flags {
   readonly spans?: true;
@@ -15,7 +15,7 @@ interface Flags {
   readonly config?: string;
 }
 
-export function addParse(program: Command): void {
+export function addParse(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "parse",
@@ -27,35 +27,39 @@ export function addParse(program: Command): void {
     .addOption(binariesOption())
     .addOption(formatOption("json", "ptx"))
     .addOption(configOption())
-    .action(printTrees);
+    .action(printTrees.bind(null, terminal));
 }
 
-async function printTrees(inputs: readonly string[], flags: Flags): Promise<void> {
+async function printTrees(
+  terminal: Terminal,
+  inputs: readonly string[],
+  flags: Flags,
+): Promise<void> {
   const options = { config: loadConfig(flags.config), binaries: flags.binaries ?? false };
   if (flags.format === "json") {
-    const json = new JsonStream("modules", print);
-    await forEachFile(inputs, options, async (file) => {
+    const json = new JsonStream("modules", terminal.print);
+    await forEachFile(terminal, inputs, options, async (file) => {
       const result = await json.entry(file, (add) =>
-        withInput(file, (input) =>
-          parseFile(input, flags.spans ?? false, reading(file, false), (module) =>
+        withInput(terminal, file, (input) =>
+          parseFile(input, flags.spans ?? false, terminal.reading(file, false), (module) =>
             add([itemJson(module)]),
           ),
         ),
       );
-      raiseForErrors(result);
+      terminal.raiseForErrors(result);
     });
     return json.end();
   }
   let gap = "";
-  return forEachFile(inputs, options, async (file) => {
+  return forEachFile(terminal, inputs, options, async (file) => {
     // With spans, which tell the printer that each node is as it was written.
-    const result = await withInput(file, (input) =>
-      parseFile(input, true, reading(file), (module) => {
+    const result = await withInput(terminal, file, (input) =>
+      parseFile(input, true, terminal.reading(file), (module) => {
         const text = modulePtx(module);
-        if (text) printPtx(gap + text);
+        if (text) terminal.printPtx(gap + text);
         gap ||= text && "\n";
       }),
     );
-    noteDiagnostics(result);
+    terminal.noteDiagnostics(result);
   });
 }

@@ -2,21 +2,20 @@ import { fstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { ByteSource } from "../../binary/byte-source.js";
-import { packSurvey } from "../../queries/packed-survey.js";
-import { surveyFile } from "../../queries/survey.js";
 import { pageWith } from "../../report/page.js";
-import { attempt } from "../inputs.js";
-import { reading, withInput } from "../open.js";
+import { packSurvey } from "../../survey/packed.js";
+import { surveyFile } from "../../survey/survey.js";
+import { UsageError } from "../../text/usage-error.js";
+import { withInput } from "../open.js";
 import { subcommand } from "../options.js";
-import { CommandError } from "../status.js";
-import { noteDiagnostics, print } from "../terminal.js";
+import { Terminal } from "../terminal.js";
 import { writeAtomically } from "../write.js";
 
 interface Flags {
   readonly output: string;
 }
 
-export function addReport(program: Command): void {
+export function addReport(program: Command, terminal: Terminal): void {
   subcommand(
     program,
     "report",
@@ -25,36 +24,43 @@ export function addReport(program: Command): void {
   )
     .argument("[file]", "a file, or - for standard input; without it, the page asks for one")
     .requiredOption("--output <file>", "the HTML file to write, or - for standard output")
-    .action(writeReport);
+    .action(writeReport.bind(null, terminal));
 }
 
-async function writeReport(file: string | undefined, { output }: Flags): Promise<void> {
+async function writeReport(
+  terminal: Terminal,
+  file: string | undefined,
+  { output }: Flags,
+): Promise<void> {
   // The build puts the page beside the command's bundle.
   const emptyPage = readFileSync(join(__dirname, "page.html"), "utf8");
   const page =
     file === undefined
       ? emptyPage
-      : await attempt(file, async () => {
-          refuseOverwrite(file, output);
-          return pageWith(emptyPage, await packedSurveyOf(file));
+      : await terminal.attempt(file, async () => {
+          refuseOverwrite(terminal, file, output);
+          return pageWith(emptyPage, await packedSurveyOf(terminal, file));
         });
   if (page === undefined) return;
-  if (output === "-") return print(page);
-  await attempt(output, () => writeAtomically(output, ByteSource.of(Buffer.from(page))));
+  if (output === "-") return terminal.print(page);
+  await terminal.attempt(output, () => writeAtomically(output, ByteSource.of(Buffer.from(page))));
 }
 
-async function packedSurveyOf(file: string): Promise<string> {
-  const survey = await withInput(file, (input) => surveyFile(input, reading(file)));
+async function packedSurveyOf(terminal: Terminal, file: string): Promise<string> {
+  const survey = await withInput(terminal, file, (input) =>
+    surveyFile(input, terminal.reading(file)),
+  );
   const errors = survey.result.diagnostics.filter(({ severity }) => severity === "error");
-  noteDiagnostics({ file, diagnostics: errors });
+  terminal.noteDiagnostics({ file, diagnostics: errors });
   return packSurvey(survey);
 }
 
 /** By inode, since a link or another spelling can name the same file. */
-function refuseOverwrite(file: string, output: string): void {
-  const read = file === "-" ? fstatSync(0, { bigint: true }) : statSync(file, { bigint: true });
+function refuseOverwrite(terminal: Terminal, file: string, output: string): void {
+  const read =
+    file === "-" ? fstatSync(terminal.stdin, { bigint: true }) : statSync(file, { bigint: true });
   const written = statSync(output, { bigint: true, throwIfNoEntry: false });
   if (written?.dev === read.dev && written.ino === read.ino) {
-    throw new CommandError("the page would replace this input. Give --output another file.");
+    throw new UsageError("the page would replace this input. Give --output another file.");
   }
 }

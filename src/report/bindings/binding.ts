@@ -3,10 +3,8 @@ import {
   showType,
   type ArgumentField,
   type ParameterField,
-} from "../../analysis/argument-layout.js";
-import type { LaunchBounds } from "../../analysis/launch-bounds.js";
-import type { ListedKernel } from "../../analysis/model.js";
-import type { Shape } from "../../analysis/shape.js";
+} from "../../analysis/args/argument-layout.js";
+import type { LaunchBounds, ListedKernel, Shape } from "../../model/kernel.js";
 import { shortenName } from "../../names/shorten.js";
 import { clip } from "../../text/phrase.js";
 import { commentText } from "./escape.js";

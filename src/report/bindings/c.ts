@@ -1,4 +1,4 @@
-import { AXES } from "../../analysis/shape.js";
+import { AXES } from "../../analysis/kernel/shape.js";
 import { withNotes, type Binding, type Bound, type Printer, type Scalar } from "./binding.js";
 import { literalBytes } from "./escape.js";
 import { shortHash, wordSet } from "./identifiers.js";

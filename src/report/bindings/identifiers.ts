@@ -1,5 +1,5 @@
-import type { ArgumentField, KernelArgument } from "../../analysis/argument-layout.js";
-import type { ListedKernel } from "../../analysis/model.js";
+import type { ArgumentField, KernelArgument } from "../../analysis/args/argument-layout.js";
+import type { ListedKernel } from "../../model/kernel.js";
 import { collapseTemplates, withoutParameters } from "../../names/shorten.js";
 import { hex } from "./escape.js";
 

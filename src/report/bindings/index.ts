@@ -1,4 +1,4 @@
-import type { ListedKernel } from "../../analysis/model.js";
+import type { ListedKernel } from "../../model/kernel.js";
 import { listed } from "../../text/phrase.js";
 import { bindingsOf, type Printer } from "./binding.js";
 import { C } from "./c.js";
@@ -12,7 +12,7 @@ export type BindingLanguage = (typeof BINDING_LANGUAGES)[number];
 
 const PRINTERS: Readonly<Record<BindingLanguage, Printer>> = { c: C, python: PYTHON, rust: RUST };
 
-/** One source file, for kernels with distinct names. Throws a RangeError if an offset is unknown. */
+/** One source file, for kernels with distinct names. Throws a UsageError if an offset is unknown. */
 export function printBindings(kernels: readonly ListedKernel[], lang: BindingLanguage): string {
   const { comment, prelude, gap, reserved, print } = PRINTERS[lang];
   const archs = [...new Set(kernels.flatMap(({ arch }) => arch ?? []))].map(commentText);

@@ -1,5 +1,6 @@
 import { toDriver } from "../../targets/drivers.js";
 import { toGpu } from "../../targets/target.js";
+import { UsageError } from "../../text/usage-error.js";
 import type { Device } from "../worker/protocol.js";
 import type { Route } from "./route.js";
 
@@ -14,7 +15,7 @@ export function typed<T>(text: string, parse: (text: string) => T): Typed<T> {
   try {
     return { value: parse(text.trim()) };
   } catch (failure) {
-    if (failure instanceof RangeError) return { error: failure.message };
+    if (failure instanceof UsageError) return { error: failure.message };
     throw failure;
   }
 }

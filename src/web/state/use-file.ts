@@ -1,5 +1,5 @@
 import { useRef, useState } from "preact/hooks";
-import type { SurveyOverview } from "../../queries/survey-overview.js";
+import type { SurveyOverview } from "../../survey/overview.js";
 import { Client } from "../worker/client.js";
 import type { Source } from "../worker/protocol.js";
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { describeImage } from "../../analysis/select-image.js";
+import { describeImage } from "../../analysis/load/describe-failure.js";
 import type { GpuCompat } from "../../queries/compat.js";
 import type { ImageGroup } from "../../queries/contents-summary.js";
 import { showDrivers } from "../../report/compat.js";

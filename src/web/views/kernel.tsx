@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import type { ListedKernel } from "../../analysis/model.js";
-import { describeImage } from "../../analysis/select-image.js";
-import type { KernelDetail } from "../../queries/kernel-detail.js";
+import { describeImage } from "../../analysis/load/describe-failure.js";
+import type { ListedKernel } from "../../model/kernel.js";
 import { showBlock, showCluster } from "../../report/figures.js";
 import { printableLines } from "../../report/theme.js";
+import type { KernelDetail } from "../../survey/kernel-detail.js";
 import { printable } from "../../text/phrase.js";
 import { Card, Scroller } from "../parts/card.js";
 import { Icon } from "../parts/icon.js";

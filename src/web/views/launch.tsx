@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { parseHostArguments } from "../../analysis/host-arguments.js";
-import { showShape } from "../../analysis/shape.js";
-import { parseByteSize, parseCount, parseShape } from "../../analysis/typed-figures.js";
-import type { LaunchCurves } from "../../queries/kernel-detail.js";
+import { parseHostArguments } from "../../analysis/args/host-arguments.js";
+import { showShape } from "../../analysis/kernel/shape.js";
+import { parseByteSize, parseCount, parseShape } from "../../analysis/launch/parse-sizes.js";
+import type { LaunchCurves } from "../../survey/kernel-detail.js";
 import type { LaunchResult } from "../../queries/launch.js";
 import { showBytes } from "../../report/figures.js";
 import { launchFacts, launchVerdict } from "../../report/launch.js";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import uPlot from "uplot";
-import type { OccupancyCurve } from "../../analysis/occupancy-steps.js";
+import type { OccupancyCurve } from "../../analysis/launch/occupancy-steps.js";
 import { ThemeContext } from "../state/theme.js";
 
 interface Props {

@@ -1,12 +1,14 @@
 import { CompatChecker, type GpuCompat } from "../../queries/compat.js";
-import { kernelDetail, launchCurves } from "../../queries/kernel-detail.js";
-import { kernelRows } from "../../queries/kernel-rows.js";
 import { judgeLaunch } from "../../queries/launch.js";
 import { driverOf } from "../../queries/options.js";
-import type { Survey } from "../../queries/survey.js";
+import { kernelDetail, launchCurves } from "../../survey/kernel-detail.js";
+import { kernelRows } from "../../survey/kernel-rows.js";
+import type { Survey } from "../../survey/survey.js";
 import type { Gpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
+import type { HowToGive } from "../../text/how-to-give.js";
 import { quote } from "../../text/phrase.js";
+import { UsageError } from "../../text/usage-error.js";
 import { KernelNames } from "./kernel-names.js";
 import type { Answer, Asked, Device, KernelSearch, NamedRow, Question } from "./protocol.js";
 import { searchRows } from "./search-rows.js";
@@ -18,12 +20,20 @@ export type Answers = {
 /** How many of a problem's missing kernels are named. The table of kernels has them all. */
 const MAX_EXAMPLES = 5;
 
+const FIELDS = {
+  driver: "Driver",
+  grid: "Grid",
+  registers: "Registers",
+  "dynamic-shared": "Dynamic shared",
+};
+const inField: HowToGive = (option) => `in the ${FIELDS[option]} field`;
+
 /** Each answer comes from the function that the command uses. */
 export function answersFor(survey: Survey): Answers {
   const { fatbins, result: read } = survey;
   const names = new KernelNames();
   const check = async (device: Device): Promise<readonly GpuCompat[]> =>
-    (await new CompatChecker(device).check(survey)).gpus;
+    (await new CompatChecker(device, inField).check(survey)).gpus;
   const rowsOn = keepingLast(async (device: Device): Promise<NamedRow[]> => {
     return names.addTo(kernelRows(fatbins, gpuOf(device), driverOf(device)));
   });
@@ -50,14 +60,18 @@ export function answersFor(survey: Survey): Answers {
 
     async kernel({ name, ...device }) {
       const detail = kernelDetail(fatbins, name, gpuOf(device), driverOf(device));
-      if (!detail) throw new RangeError(`this file has no kernel named ${quote(name)}.`);
+      if (!detail) throw new UsageError(`this file has no kernel named ${quote(name)}.`);
       const [named] = await names.addTo([{ name }]);
       return { ...detail, ...named! };
     },
 
     async launch(options) {
       const gpu = toGpu(options.gpu);
-      const result = judgeLaunch(fatbins, options.kernel, gpu, { ...options, file: read.file });
+      const result = judgeLaunch(fatbins, options.kernel, gpu, {
+        ...options,
+        file: read.file,
+        howToGive: inField,
+      });
       return { result, curves: launchCurves(fatbins, gpu, result, driverOf(options)) };
     },
   };

@@ -1,6 +1,6 @@
-import { unpackSurvey } from "../../queries/packed-survey.js";
-import { overviewOf } from "../../queries/survey-overview.js";
-import { surveyFile, type Survey } from "../../queries/survey.js";
+import { unpackSurvey } from "../../survey/packed.js";
+import { overviewOf } from "../../survey/overview.js";
+import { surveyFile, type Survey } from "../../survey/survey.js";
 import { answersFor, type Answers } from "./answers.js";
 import { fileSource } from "./file-source.js";
 import type { Answer, Question, Reply, Request, Source } from "./protocol.js";

@@ -1,8 +1,8 @@
+import type { KernelRow } from "../../analysis/kernel/merge-kernels.js";
 import type { GpuCompat, LoadProblem } from "../../queries/compat.js";
-import type { KernelDetail, LaunchCurves } from "../../queries/kernel-detail.js";
-import type { KernelRow } from "../../queries/kernel-rows.js";
 import type { LaunchOptions, LaunchResult } from "../../queries/launch.js";
-import type { SurveyOverview } from "../../queries/survey-overview.js";
+import type { KernelDetail, LaunchCurves } from "../../survey/kernel-detail.js";
+import type { SurveyOverview } from "../../survey/overview.js";
 
 // The worker keeps the survey, and sends the page only what is on the screen.
 

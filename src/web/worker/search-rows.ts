@@ -1,9 +1,9 @@
-import { threadBound } from "../../analysis/launch-bounds.js";
+import { threadBound } from "../../analysis/kernel/launch-bounds.js";
 import type { KernelSearch, NamedRow, SortKey } from "./protocol.js";
 
 const SORT_VALUES: Readonly<Record<SortKey, (row: NamedRow) => string | number | null>> = {
   name: ({ label }) => label.toLowerCase(),
-  loads: ({ loads }) => loads,
+  loads: ({ loads }) => loads ?? null,
   block: (row) => threadBound(row) ?? null,
   registers: ({ registers }) => registers,
   budget: ({ registerBudget }) => registerBudget,

@@ -1,5 +1,5 @@
-import { threadBound } from "../../../analysis/launch-bounds.js";
-import { blocksThatFit } from "../../../analysis/register-budget.js";
+import { threadBound } from "../../../analysis/kernel/launch-bounds.js";
+import { blocksThatFit } from "../../../analysis/kernel/register-budget.js";
 import { keywordOf } from "../../../syntax/directive.js";
 import { eachEffective } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";

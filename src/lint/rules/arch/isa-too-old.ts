@@ -1,4 +1,4 @@
-import { ARCH_RULES } from "../../../analysis/compatibility.js";
+import { ARCH_RULES } from "../../../analysis/module/compatibility.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const isaTooOld: Rule = {

@@ -1,4 +1,3 @@
-import { kernelHeaders } from "../../../analysis/kernels.js";
 import { nameSpan } from "../../../syntax/header-text.js";
 import { compareVersions } from "../../../syntax/version.js";
 import { targetOf } from "../../../targets/architectures.js";
@@ -16,10 +15,9 @@ export const sharedTooLarge: Rule = {
   invalid: inModule(".entry k() { .shared .b8 tile[49153]; }"),
   valid: inModule(".entry k() { .shared .b8 tile[49152]; }"),
   *check(context) {
-    const { module, functions, bodies, ifUnknown } = context;
+    const { module, kernels, ifUnknown } = context;
     const limit = limitOf(context);
-    for (const header of kernelHeaders(functions)) {
-      const bytes = bodies.sharedBytes(header.name);
+    for (const [header, { sharedBytes: bytes }] of kernels) {
       if (bytes <= limit) continue;
       yield {
         span: nameSpan(module, header),

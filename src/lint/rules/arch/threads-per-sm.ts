@@ -1,4 +1,4 @@
-import { volume } from "../../../analysis/shape.js";
+import { volume } from "../../../analysis/kernel/shape.js";
 import { keywordOf } from "../../../syntax/directive.js";
 import { MAX_THREADS_PER_BLOCK } from "../../../targets/gpus.js";
 import { eachEffective } from "../../checks.js";

@@ -1,4 +1,4 @@
-import { requiredCluster } from "../../../analysis/launch-bounds.js";
+import { requiredCluster } from "../../../analysis/kernel/launch-bounds.js";
 import { listed } from "../../../text/phrase.js";
 import { eachEffective } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";

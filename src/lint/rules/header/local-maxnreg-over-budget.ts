@@ -1,4 +1,4 @@
-import { registerBudget } from "../../../analysis/register-budget.js";
+import { registerBudget } from "../../../analysis/kernel/register-budget.js";
 import { MAX_REGISTERS_PER_THREAD } from "../../../targets/gpus.js";
 import { eachEffective } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";

@@ -1,4 +1,4 @@
-import { threadBound } from "../../../analysis/launch-bounds.js";
+import { threadBound } from "../../../analysis/kernel/launch-bounds.js";
 import { keywordOf } from "../../../syntax/directive.js";
 import { eachEffective } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";

@@ -1,5 +1,5 @@
-import { registerFloor } from "../../../analysis/register-budget.js";
 import { keywordOf } from "../../../syntax/directive.js";
+import { registerFloor } from "../../../targets/allocation.js";
 import { MAX_REGISTERS_PER_THREAD } from "../../../targets/gpus.js";
 import { eachEffective } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";

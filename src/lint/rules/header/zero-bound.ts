@@ -1,4 +1,4 @@
-import { volume } from "../../../analysis/shape.js";
+import { volume } from "../../../analysis/kernel/shape.js";
 import { keywordOf } from "../../../syntax/directive.js";
 import { eachDirective } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";

@@ -1,12 +1,12 @@
-import { nameOf, otherSideOf, type LinkedSymbol } from "../../../analysis/link.js";
-import { callDifference } from "../../../analysis/symbols.js";
-import { inModule, type LinkRule } from "../../rule.js";
+import { nameOf, otherSideOf, type LinkedSymbol } from "../../../analysis/link/link.js";
+import { callDifference } from "../../../analysis/module/symbols.js";
+import { inModule, type Rule } from "../../rule.js";
 
 const CALLER = inModule(
   ".extern .func f(.param .align 8 .b8 a[16]);\n.visible .entry k() { .param .align 8 .b8 a[16]; call f, (a); }",
 );
 
-export const alignmentMismatch: LinkRule = {
+export const alignmentMismatch: Rule = {
   id: "link/alignment-mismatch",
   severity: "warning",
   summary:
@@ -15,7 +15,7 @@ export const alignmentMismatch: LinkRule = {
     "nvlink accepts a difference. But alignment decides how a struct is passed, so the function may read wrong values. The usual cause is two compilers that disagree on a type.",
   invalid: [CALLER, inModule(".visible .func f(.param .align 16 .b8 a[16]) { ret; }")],
   valid: [CALLER, inModule(".visible .func f(.param .align 8 .b8 a[16]) { ret; }")],
-  *check(link) {
+  *checkLink(link) {
     for (const pair of link.pairs) {
       const { here: at, there } = pair;
       const difference = differenceOf(at, there);

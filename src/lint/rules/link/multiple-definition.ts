@@ -1,9 +1,9 @@
-import { nameOf } from "../../../analysis/link.js";
-import { inModule, type LinkRule } from "../../rule.js";
+import { nameOf } from "../../../analysis/link/link.js";
+import { inModule, type Rule } from "../../rule.js";
 
 const VISIBLE = inModule(".visible .func f() { ret; }");
 
-export const multipleDefinition: LinkRule = {
+export const multipleDefinition: Rule = {
   id: "link/multiple-definition",
   severity: "error",
   summary: "A name has at most one `.visible` definition.",
@@ -11,7 +11,7 @@ export const multipleDefinition: LinkRule = {
     "Any number of `.weak` definitions may come with it, and `.common` ones too, unless they follow a variable with no initialiser. The usual cause is a `__device__` function in a header file that is neither `inline` nor `static`.",
   invalid: [VISIBLE, VISIBLE],
   valid: [VISIBLE, inModule(".weak .func f() { ret; }")],
-  *check(link) {
+  *checkLink(link) {
     for (const { extra: at, kept } of link.redefinitions) {
       // `link/kind-mismatch` says more about these.
       if (at.kind !== kept.kind) continue;

@@ -1,16 +1,16 @@
-import { endOf } from "../../../analysis/bodies.js";
-import { closure, leadingTo } from "../../../analysis/graph.js";
-import { nameOf, type Link, type LinkedSymbol } from "../../../analysis/link.js";
-import { roundUp } from "../../../analysis/shape.js";
+import { roundUp } from "../../../analysis/kernel/shape.js";
+import { nameOf, type Link, type LinkedSymbol } from "../../../analysis/link/link.js";
+import { endOf } from "../../../analysis/module/bodies.js";
+import { closure, leadingTo } from "../../../analysis/module/graph.js";
 import { gpuAt } from "../../../targets/gpus.js";
-import { inModule, type LinkFinding, type LinkRule } from "../../rule.js";
+import { inModule, type LinkFinding, type Rule } from "../../rule.js";
 import { staticSharedLimit } from "../arch/shared-too-large.js";
 
 /** Source: PTX ISA, "Constant State Space". */
 const CONST_BYTES = 65_536;
 const FIRST = inModule(".const .b8 a[32768];");
 
-export const tooMuchData: LinkRule = {
+export const tooMuchData: Rule = {
   id: "link/too-much-data",
   severity: "error",
   summary:
@@ -19,7 +19,7 @@ export const tooMuchData: LinkRule = {
     'nvlink says "uses too much global constant data" or "uses too much shared data". Every `.const` variable counts, used or not. A kernel\'s shared memory includes that of the functions that it calls in other modules, and its limit is that of `arch/shared-too-large`.',
   invalid: [FIRST, inModule(".const .b8 b[32769];")],
   valid: [FIRST, inModule(".const .b8 b[32768];")],
-  *check(link) {
+  *checkLink(link) {
     yield* checkConstants(link);
     yield* checkShared(link);
   },

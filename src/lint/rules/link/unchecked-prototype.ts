@@ -1,9 +1,9 @@
-import { otherSideOf, prototypeDifference } from "../../../analysis/link.js";
-import { inModule, type LinkRule } from "../../rule.js";
+import { otherSideOf, prototypeDifference } from "../../../analysis/link/link.js";
+import { inModule, type Rule } from "../../rule.js";
 
 const KERNEL = inModule(".weak .entry k(.param .u32 a) { ret; }");
 
-export const uncheckedPrototype: LinkRule = {
+export const uncheckedPrototype: Rule = {
   id: "link/unchecked-prototype",
   severity: "warning",
   summary: "Prototypes agree also where nvlink does not compare them.",
@@ -11,7 +11,7 @@ export const uncheckedPrototype: LinkRule = {
     "nvlink skips the parameters of most kernels, of a function in a module that takes its address, and of an `.alias` with a local prototype. The modules link, but a call or a launch passes wrong values.",
   invalid: [KERNEL, inModule(".weak .entry k(.param .f32 a) { ret; }")],
   valid: [KERNEL, KERNEL],
-  *check(link) {
+  *checkLink(link) {
     for (const pair of link.pairs) {
       const difference = !pair.compared && prototypeDifference(link, pair);
       if (!difference) continue;

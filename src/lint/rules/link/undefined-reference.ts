@@ -1,13 +1,18 @@
-import { isDynamicShared } from "../../../analysis/uses.js";
-import { nameOf, type Link, type LinkedSymbol, type Reference } from "../../../analysis/link.js";
-import { comesFromDriver, isLibdevice } from "../../../analysis/symbols.js";
+import {
+  nameOf,
+  type Link,
+  type LinkedSymbol,
+  type Reference,
+} from "../../../analysis/link/link.js";
+import { comesFromDriver, isLibdevice } from "../../../analysis/module/symbols.js";
+import { isDynamicShared } from "../../../analysis/module/uses.js";
 import { plainName } from "../../../names/shorten.js";
 import { quote } from "../../../text/phrase.js";
-import { inModule, type LinkFinding, type LinkRule } from "../../rule.js";
+import { inModule, type LinkFinding, type Rule } from "../../rule.js";
 
 const CALLER = inModule(".extern .func f();\n.visible .entry k() { call f; }");
 
-export const undefinedReference: LinkRule = {
+export const undefinedReference: Rule = {
   id: "link/undefined-reference",
   severity: "error",
   summary:
@@ -16,7 +21,7 @@ export const undefinedReference: LinkRule = {
     "Only a `.visible`, `.weak` or `.common` definition is seen by other modules. The driver supplies `vprintf`, `malloc`, `free` and `__assertfail`. The `__nv_*` functions are libdevice, which must be linked before the code becomes PTX.",
   invalid: [CALLER, inModule(".func f() { ret; }")],
   valid: [CALLER, inModule(".visible .func f() { ret; }")],
-  *check(link) {
+  *checkLink(link) {
     const missing = link.references.filter(isMissing);
     if (missing.length === 0) return;
     const byName = new Map(link.definitions.map((symbol) => [symbol.name, symbol]));

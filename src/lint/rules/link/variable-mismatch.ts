@@ -1,9 +1,9 @@
-import { nameOf, otherSideOf, type LinkedSymbol } from "../../../analysis/link.js";
-import { inModule, type LinkRule } from "../../rule.js";
+import { nameOf, otherSideOf, type LinkedSymbol } from "../../../analysis/link/link.js";
+import { inModule, type Rule } from "../../rule.js";
 
 const USER = inModule(".extern .global .b32 table[4];");
 
-export const variableMismatch: LinkRule = {
+export const variableMismatch: Rule = {
   id: "link/variable-mismatch",
   severity: "error",
   summary: "A variable has the same size, state space and `.managed` attribute in every module.",
@@ -11,7 +11,7 @@ export const variableMismatch: LinkRule = {
     "Its type may differ. An `.extern` array with no length, `a[]`, matches any size, and of two `.common` variables the larger is kept.",
   invalid: [USER, inModule(".visible .global .b32 table[8];")],
   valid: [USER, inModule(".visible .global .b32 table[4];")],
-  *check(link) {
+  *checkLink(link) {
     for (const pair of link.pairs) {
       const difference = differenceOf(pair.here, pair.there);
       if (!difference) continue;

@@ -1,5 +1,5 @@
 import { DIRECTIVES } from "../../../../grammar/keywords.js";
-import { describeSignature, slotOf } from "../../../analysis/symbols.js";
+import { describeSignature, slotOf } from "../../../analysis/module/symbols.js";
 import { linkageOf, type FunctionHeader, type PtxFunction } from "../../../syntax/ast.js";
 import { findDirective } from "../../../syntax/directive.js";
 import { nameSpan } from "../../../syntax/header-text.js";

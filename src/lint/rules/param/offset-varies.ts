@@ -1,5 +1,5 @@
-import { kernelHeaders } from "../../../analysis/kernels.js";
-import { extentOf, offsetsOf } from "../../../analysis/layout.js";
+import { kernelHeaders } from "../../../analysis/kernel/kernels.js";
+import { extentOf, offsetsOf } from "../../../analysis/kernel/layout.js";
 import { listed, quote } from "../../../text/phrase.js";
 import { inModule, type Rule } from "../../rule.js";
 

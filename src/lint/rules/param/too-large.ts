@@ -1,5 +1,5 @@
-import { kernelHeaders } from "../../../analysis/kernels.js";
-import { plainBytes, sizeOf } from "../../../analysis/layout.js";
+import { kernelHeaders } from "../../../analysis/kernel/kernels.js";
+import { plainBytes, sizeOf } from "../../../analysis/kernel/layout.js";
 import { PARAM_BYTES } from "../../../targets/feature-gates.js";
 import { inModule, type Rule } from "../../rule.js";
 

@@ -1,6 +1,6 @@
 import { INSTRUCTION_TYPE_BYTES, TYPE_BYTES } from "../../../../grammar/keywords.js";
-import { elementBytes } from "../../../analysis/layout.js";
-import { isOpaque } from "../../../analysis/requirements.js";
+import { elementBytes } from "../../../analysis/kernel/layout.js";
+import { isOpaque } from "../../../analysis/module/requirements.js";
 import type { FunctionHeader, Parameter } from "../../../syntax/ast.js";
 import { eachParameter } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";

@@ -1,6 +1,6 @@
-import { roundUp, volume } from "../../../analysis/shape.js";
+import { threadBound } from "../../../analysis/kernel/launch-bounds.js";
+import { roundUp } from "../../../analysis/kernel/shape.js";
 import { WARP_SIZE } from "../../../targets/gpus.js";
-import { eachEffective } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const wholeWarps: Rule = {
@@ -10,11 +10,13 @@ export const wholeWarps: Rule = {
   explanation: "A block takes whole warps, so the lanes past its last thread do nothing.",
   invalid: inModule(".entry k() .reqntid 100 {}"),
   valid: inModule(".entry k() .reqntid 128 {}"),
-  check: eachEffective(["MaxNTid", "ReqNTid"], ({ dims }) => {
-    const threads = volume(dims);
+  checkKernel({ bounds }) {
+    const threads = threadBound(bounds) ?? 0;
     return (
-      threads % WARP_SIZE > 0 &&
-      `${threads} threads do not fill their last warp. Use a multiple of ${WARP_SIZE}, such as ${roundUp(threads, WARP_SIZE)}.`
+      threads % WARP_SIZE > 0 && {
+        directive: bounds.reqntid ? "ReqNTid" : "MaxNTid",
+        message: `${threads} threads do not fill their last warp. Use a multiple of ${WARP_SIZE}, such as ${roundUp(threads, WARP_SIZE)}.`,
+      }
     );
-  }),
+  },
 };

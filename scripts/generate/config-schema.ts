@@ -1,0 +1,56 @@
+import { isConfigurable, RULES } from "../../src/lint/rules.js";
+import { RULE_SETTINGS } from "../../src/lint/settings.js";
+import { ARCHITECTURES } from "../../src/targets/architectures.js";
+import { toArch } from "../../src/targets/gpu-arch.js";
+import { hasArch, TOOLKITS } from "../../src/targets/toolkits.js";
+
+/** The JSON schema of ptx-header.config.json, for editors. src/cli/config.ts does the checking. */
+export function configSchema(): string {
+  const oneOrMore = (description: string, item: object): object => ({
+    description,
+    anyOf: [item, { type: "array", items: item }],
+  });
+  const archs = [...ARCHITECTURES.keys()].filter((name) =>
+    TOOLKITS.some((toolkit) => hasArch(toolkit, toArch(name))),
+  );
+  return JSON.stringify({
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: "ptx-header.config.json",
+    type: "object",
+    additionalProperties: false,
+    properties: {
+      $schema: { type: "string" },
+      arch: oneOrMore("Architectures to assemble for, taken literally.", { enum: archs }),
+      gpu: oneOrMore('Devices to load on, such as "H100" or "9.0".', {
+        type: "string",
+        minLength: 1,
+      }),
+      cuda: {
+        description: "The toolkit whose ptxas decides.",
+        enum: TOOLKITS.map(({ cuda }) => cuda),
+      },
+      driver: {
+        description: 'The NVIDIA driver, such as "570.86.15" or "r570".',
+        anyOf: [
+          { type: "string", pattern: "^[rR]?[1-9][0-9]{2}(\\.[0-9]+){0,2}$" },
+          { type: "number" },
+        ],
+      },
+      rules: {
+        description: "Severities by rule id.",
+        type: "object",
+        additionalProperties: false,
+        properties: Object.fromEntries(
+          RULES.filter(isConfigurable).map(({ id, summary }) => [
+            id,
+            { description: summary, enum: RULE_SETTINGS },
+          ]),
+        ),
+      },
+      ignore: oneOrMore("Paths or globs to skip, from this file's folder.", {
+        type: "string",
+        pattern: "^[^!]",
+      }),
+    },
+  });
+}

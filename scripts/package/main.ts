@@ -1,0 +1,87 @@
+import { execFileSync } from "node:child_process";
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { FIXTURES } from "../../test/support/fixtures.js";
+import { checkImportSizes } from "./import-sizes.js";
+
+// Installs the package outside the checkout, from its tarball and from a git URL, and uses each
+// install.
+
+const root = process.cwd();
+const scratch = mkdtempSync(join(tmpdir(), "ptx-header-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+function run(cwd: string, command: string, ...args: string[]): string {
+  return execFileSync(command, args, {
+    cwd,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+}
+
+run(root, "npm", "pack", "--silent", "--pack-destination", scratch);
+const tarball = join(scratch, readdirSync(scratch)[0]!);
+console.log(run(root, "npx", "publint", "--strict", tarball));
+console.log(
+  run(
+    root,
+    "npx",
+    "attw",
+    tarball,
+    "--profile",
+    "esm-only",
+    "--entrypoints",
+    ".",
+    "--format",
+    "ascii",
+  ),
+);
+
+/** The types of the first release, and then what loads on first use: zip, zstd and the demangler. */
+const CONSUMER = `${readFileSync(join(FIXTURES, "released/0.1.0-program.ts"), "utf8")}
+export async function namesIn(wheel: Uint8Array): Promise<(string | undefined)[]> {
+  const result: ptx.BoundsResult = await ptx.query.bounds(wheel, { gpu: "H100", demangle: true });
+  return result.kernels.map(({ demangled }) => demangled);
+}
+`;
+const WHEEL = join(FIXTURES, "binaries/demo-1.0-py3-none-linux_x86_64.whl");
+const USE = `const { budget, namesIn } = await import("../use.js");
+console.log(budget, ...(await namesIn((await import("node:fs")).readFileSync(process.argv[1]))));`;
+
+for (const [name, source] of Object.entries({ tarball, git: `git+${pathToFileURL(root).href}` })) {
+  const project = join(scratch, name);
+  mkdirSync(project);
+  writeFileSync(join(project, "package.json"), '{ "type": "module" }');
+  writeFileSync(join(project, "use.ts"), CONSUMER);
+  copyFileSync(join(FIXTURES, "released/0.2.0-program.ts"), join(project, "0.2.0.ts"));
+  run(project, "npm", "install", source);
+  run(
+    project,
+    join(root, "node_modules/.bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "use.ts",
+    "0.2.0.ts",
+  );
+  const library = run(project, "node", "--input-type=module", "-e", USE, WHEEL);
+  const command = run(project, "npx", "--no", "ptx-header", "bounds", WHEEL);
+  if (
+    !library.startsWith("128 ") ||
+    ![library, command].every((text) => text.includes("ops::fill<double>"))
+  ) {
+    throw new Error(`the ${name} install gave:\n${library}${command}`);
+  }
+  checkImportSizes(project);
+  console.log(`The ${name} install works: command, library and types.`);
+}

@@ -1,0 +1,80 @@
+import type { Image } from "../../model/package.js";
+import { compareVersions } from "../../syntax/version.js";
+import { targetMismatch } from "../../targets/architectures.js";
+import { cubinRunsOn, isForeignOnOrin, ORIN } from "../../targets/cubin-reach.js";
+import { driverForCubin, driverForIsa, driversOf } from "../../targets/drivers.js";
+import { GpuArch } from "../../targets/gpu-arch.js";
+import { archOf, type Destination } from "../module/compatibility.js";
+
+/** Why an image needs a driver that is newer than its GPU does. */
+export interface DriverNeed {
+  readonly branch: number;
+  readonly because: "isa" | "toolkit" | "orin";
+}
+
+/**
+ * The image that the driver loads: the newest cubin that runs on the GPU, or else the newest PTX
+ * that the GPU and the driver take. With no driver given, any driver that supports the GPU counts.
+ */
+export function selectImage<I extends Image>(
+  images: readonly I[],
+  to: Destination,
+  driver?: number,
+): I | undefined {
+  const { first, last } = to instanceof GpuArch ? { first: 0, last: Infinity } : driversOf(to);
+  if (driver !== undefined && (driver < first || driver > last)) return undefined;
+  const usable = images.filter((image) => {
+    const need = fits(image, to) && driverNeed(image, to);
+    // Most Orins have an older driver, so "yes" needs the user to name theirs.
+    return need && need.branch <= (driver ?? (need.because === "orin" ? 0 : last));
+  });
+  return usable.sort(byPreference).at(-1);
+}
+
+/** Whether the image is for this GPU, given a driver that is new enough. */
+export function fits({ kind, arch }: Image, to: Destination): boolean {
+  const wanted = archOf(to);
+  if (!arch || targetMismatch(arch, wanted)) return false;
+  return kind === "cubin" ? cubinRunsOn(arch, wanted) : kind === "ptx";
+}
+
+/** The oldest driver that takes an image that fits, as far as the image tells. */
+export function driverNeed({ kind, arch, isa, contents }: Image, to: Destination): DriverNeed {
+  if (kind === "ptx") return { branch: isa ? driverForIsa(isa) : 0, because: "isa" };
+  if (isForeignOnOrin(arch!, archOf(to))) return { branch: ORIN.driver, because: "orin" };
+  return { branch: contents?.cuda ? driverForCubin(contents.cuda) : 0, because: "toolkit" };
+}
+
+/** From the least preferred to the most. Of two equal images, the later one comes last. */
+export function byPreference(a: Image, b: Image): number {
+  return (
+    Number(a.kind === "cubin") - Number(b.kind === "cubin") ||
+    byArch(a, b) ||
+    compareVersions(a.isa ?? "0.0", b.isa ?? "0.0")
+  );
+}
+
+/** By number, and then from the most general to the most specific: plain, `f`, `a`. */
+export function byArch(a: Pick<Image, "arch">, b: Pick<Image, "arch">): number {
+  const rank = (arch: GpuArch | undefined): number =>
+    arch ? arch.base * 3 + [undefined, "f", "a"].indexOf(arch.suffix) : 0;
+  return rank(a.arch) - rank(b.arch);
+}
+
+/**
+ * The images that are opened to learn which kernels a fatbin has. All its images come from one
+ * source, so they differ only where the source tests the architecture, and that adds kernels for
+ * newer or specific GPUs. Opening every image would take several times as long.
+ */
+export function representatives<I extends Image>(images: readonly I[]): I[] {
+  const readable = images.filter((image) => isCode(image) && !image.damaged).sort(byPreference);
+  const newestCubin = readable.findLast(({ kind }) => kind === "cubin");
+  const newest = readable.toSorted(byArch).at(-1);
+  const isSpecific = (image: I): boolean =>
+    image.kind === readable.at(-1)!.kind && image.arch?.suffix !== undefined;
+  return readable.filter((image) => image === newestCubin || image === newest || isSpecific(image));
+}
+
+export function isCode({ kind }: Image): boolean {
+  return kind === "ptx" || kind === "cubin";
+}

@@ -1,0 +1,32 @@
+import type { StateSpace } from "../syntax/ast.js";
+
+/** A parameter or a return value, as the two sides of a call must agree on it. */
+export interface Slot {
+  /** As it is declared, without its name: `.align 8 .b8[16]`. */
+  readonly text: string;
+  /** What nvlink compares: the size of an element, whether it is a float, and an array's length. */
+  readonly form: string;
+  readonly align: number;
+}
+
+/** A name that a module declares. */
+export type ModuleSymbol = {
+  readonly name: string;
+  readonly linkage: "local" | "visible" | "weak" | "common" | "extern";
+} & (
+  | {
+      readonly kind: "entry" | "func";
+      readonly returns: readonly Slot[];
+      readonly params: readonly Slot[];
+    }
+  | {
+      readonly kind: "variable";
+      readonly space: StateSpace;
+      readonly size: number | null;
+      readonly align: number;
+      readonly managed: boolean;
+      readonly initialized: boolean;
+    }
+);
+
+export type FunctionSymbol = Extract<ModuleSymbol, { kind: "entry" | "func" }>;

@@ -1,0 +1,39 @@
+import type { Image } from "../model/package.js";
+import type { RuleInfo } from "../lint/rule.js";
+import { kernelNames } from "../queries/read-package.js";
+import type { ImageGroup } from "../queries/contents-summary.js";
+import { explainRule } from "../queries/explain.js";
+import { countOf, type FileResult } from "../queries/file-result.js";
+import type { Survey } from "./survey.js";
+
+/** What can be said of a file before a GPU or a kernel is chosen. */
+export interface SurveyOverview extends FileResult {
+  /** False for an unrelated file, and for one that is too damaged or too large to read at all. */
+  readonly hasCode: boolean;
+  /** Distinct names. */
+  readonly kernels: number;
+  readonly errors: number;
+  readonly warnings: number;
+  readonly contents: readonly ImageGroup[];
+  /** The rule of each diagnostic, by its id. */
+  readonly rules: ReadonlyMap<string, RuleInfo>;
+}
+
+export function overviewOf({ result, fatbins, contents }: Survey): SurveyOverview {
+  const ids = new Set(result.diagnostics.map(({ rule }) => rule));
+  return {
+    ...result,
+    hasCode: fatbins.some(({ images }) => images.some(isReadableCode)),
+    kernels: kernelNames(fatbins).size,
+    errors: countOf(result, "error"),
+    warnings: countOf(result, "warning"),
+    contents,
+    rules: new Map([...ids].map((id) => [id, explainRule(id)])),
+  };
+}
+
+/** Any text is read as a PTX module, so a module must show some sign of being one. */
+function isReadableCode({ kind, isa, contents, damaged }: Image): boolean {
+  if (damaged) return false;
+  return kind === "cubin" || (kind === "ptx" && (isa !== null || !!contents?.kernels.length));
+}

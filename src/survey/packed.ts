@@ -1,0 +1,96 @@
+import type { KernelDefinition } from "../model/kernel.js";
+import type { Fatbin, Image, ImageContents } from "../model/package.js";
+import { toArch } from "../targets/gpu-arch.js";
+import { decodeLatin1, encodeLatin1 } from "../text/latin1.js";
+import type { Survey } from "./survey.js";
+
+// A library repeats each kernel for every architecture, and most kernels share their parameters
+// and bounds. The copies are too far apart for gzip to find, so each value is stored once.
+
+/** The values of each field of a kernel, each once. */
+type Tables = { readonly [Field in keyof KernelDefinition]-?: KernelDefinition[Field][] };
+
+const FIELDS = Object.keys({
+  name: true,
+  line: true,
+  bounds: true,
+  params: true,
+  sharedBytes: true,
+  compiled: true,
+  source: true,
+} satisfies Record<keyof Tables, true>) as (keyof Tables)[];
+
+/** For each of `FIELDS`, an index into its table, or null if the kernel lacks the field. */
+type PackedKernel = readonly (number | null)[];
+
+type ImageOf<Kernel> = Omit<Image, "contents"> & {
+  readonly contents?:
+    (Omit<ImageContents, "kernels"> & { readonly kernels: readonly Kernel[] }) | undefined;
+};
+
+type SurveyOf<Kernel> = Omit<Survey, "fatbins"> & {
+  readonly fatbins: readonly (Omit<Fatbin, "images"> & {
+    readonly images: readonly ImageOf<Kernel>[];
+  })[];
+};
+
+interface Packed {
+  readonly tables: Tables;
+  readonly survey: SurveyOf<PackedKernel>;
+}
+
+/** A survey as base64, small enough to keep in a page. */
+export async function packSurvey(survey: Survey): Promise<string> {
+  const tables = FIELDS.map((field) => ({ field, table: new Table() }));
+  const packed = mapKernels(survey, (kernel: KernelDefinition) =>
+    tables.map(({ field, table }) => table.indexOf(kernel[field])),
+  );
+  const json = JSON.stringify({
+    tables: Object.fromEntries(tables.map(({ field, table }) => [field, table.values])),
+    survey: packed,
+  });
+  const zipped = new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"));
+  const chunks: string[] = [];
+  for await (const chunk of zipped) chunks.push(decodeLatin1(chunk as Uint8Array));
+  return btoa(chunks.join(""));
+}
+
+export async function unpackSurvey(base64: string): Promise<Survey> {
+  const zipped = new Blob([encodeLatin1(atob(base64))]).stream();
+  const json = new Response(zipped.pipeThrough(new DecompressionStream("gzip")));
+  const { tables, survey } = (await json.json()) as Packed;
+  return mapKernels(survey, (indexes: PackedKernel) => {
+    const kernel: Partial<Record<keyof Tables, unknown>> = {};
+    for (const [at, field] of FIELDS.entries()) {
+      const index = indexes[at] ?? null;
+      if (index !== null) kernel[field] = tables[field][index];
+    }
+    return kernel as KernelDefinition;
+  });
+}
+
+function mapKernels<From, To>(survey: SurveyOf<From>, map: (kernel: From) => To): SurveyOf<To> {
+  const mapImage = ({ contents, arch, ...label }: ImageOf<From>): ImageOf<To> => ({
+    ...label,
+    // JSON has made it a plain object.
+    arch: arch && toArch(arch),
+    contents: contents && { ...contents, kernels: contents.kernels.map(map) },
+  });
+  return {
+    ...survey,
+    fatbins: survey.fatbins.map((fatbin) => ({ ...fatbin, images: fatbin.images.map(mapImage) })),
+  };
+}
+
+class Table {
+  readonly values: unknown[] = [];
+  private readonly indexes = new Map<string, number>();
+
+  /** Adds the value if it is new. */
+  indexOf(value: unknown): number | null {
+    if (value === undefined) return null;
+    const key = JSON.stringify(value);
+    if (!this.indexes.has(key)) this.indexes.set(key, this.values.push(value) - 1);
+    return this.indexes.get(key)!;
+  }
+}
