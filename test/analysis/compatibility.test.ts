@@ -1,3 +1,4 @@
+import { toArch } from "../../src/targets/gpu-arch.js";
 import { expect, test } from "vitest";
 import { checkCompatibility, parseModule, requirementsOf } from "../../src/index.js";
 import { parseHeader } from "../../src/syntax/parse-node.js";
