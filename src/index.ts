@@ -72,7 +72,9 @@ export { InputError } from "./queries/file-result.js";
 export type { TextResult } from "./api/query.js";
 export type { Input } from "./input/input.js";
 export type { ImageKind } from "./model/package.js";
-export type { CudaError } from "./analysis/load/load-failure.js";
+export type { CudaError } from "./model/load.js";
+export type { Cause, Verdict } from "./analysis/load/verdict.js";
+export type { TritonRecord } from "./input/triton.js";
 export type { Excerpt } from "./text/excerpt.js";
 export type { QueryOptions } from "./queries/options.js";
 export type { FileResult, RelatedLocation, ReportedDiagnostic } from "./queries/file-result.js";
@@ -89,6 +91,6 @@ export type {
 } from "./queries/compat.js";
 export type { DiffOptions, DiffResult } from "./queries/diff.js";
 export type { EditOptions } from "./queries/edit.js";
-export type { LaunchOccupancy, LaunchOptions, LaunchResult } from "./queries/launch.js";
+export type { LaunchOccupancy, LaunchOptions, LaunchResult } from "./queries/judge-launch.js";
 export type { LinkOptions } from "./queries/link.js";
 export type { ParsedModule, ParseOptions, ParseResult } from "./queries/parse.js";

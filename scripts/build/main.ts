@@ -35,6 +35,7 @@ const COMMAND = {
 const PARTS = {
   "demangler-wasm": "./generated/demangler-wasm.js",
   "zstd-wasm": "./generated/zstd-wasm.js",
+  "zstd-stream-wasm": "./generated/zstd-stream-wasm.js",
   "zip-core-custom": "@zip.js/zip.js/lib/zip-core-custom.js",
 };
 
@@ -57,7 +58,6 @@ const builds = await Promise.all([
   build({ ...COMMAND, entryPoints: { cli: "src/cli/bin.ts" } }),
   build({ ...COMMAND, entryPoints: { main: "src/cli/main.ts" }, plugins: [requireParts] }),
   build({ ...COMMAND, entryPoints: PARTS, outdir: "dist/parts" }),
-  build({ ...COMMAND, entryPoints: ["src/cli/read-ahead-thread.ts"], outdir: "dist/parts" }),
 ]);
 const pageInputs = await writePage("dist/page.html");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {

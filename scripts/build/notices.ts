@@ -4,7 +4,11 @@ import { crateNotices } from "./crate-notices.js";
 import { ZSTD_NOTICE } from "./zstd.js";
 
 /** Their WebAssembly is bundled through generated/, so no input of a bundle names them. */
-const WASM_PACKAGES = ["node_modules/gecko-profiler-demangle", "node_modules/zstandard-wasm"];
+const WASM_PACKAGES = [
+  "node_modules/gecko-profiler-demangle",
+  "node_modules/zstandard-wasm",
+  "node_modules/zstddec",
+];
 
 /** The licence of each package that some input of a bundle belongs to. */
 export function thirdPartyNotices(inputs: readonly string[]): string {

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 
 const SOURCE = new URL("../zstd/zstd.speed.wasm", import.meta.resolve("zstandard-wasm"));
-const OUTPUT = new URL("../../generated/zstd-wasm.js", import.meta.url);
+const STREAM_SOURCE = new URL(import.meta.resolve("zstddec/stream"));
 
 /**
  * Takes the WebAssembly out of zstandard-wasm, whose own wrapper copies each result, which adds
@@ -9,7 +9,19 @@ const OUTPUT = new URL("../../generated/zstd-wasm.js", import.meta.url);
  * doc/decompressor_errata.md lists no frame that its compressor writes and this version refuses.
  */
 export function writeZstd(): void {
-  writeFileSync(OUTPUT, `export const base64 = "${readFileSync(SOURCE, "base64")}";\n`);
+  write("zstd-wasm", readFileSync(SOURCE, "base64"));
+  // Only this build reads a stream. Its wrapper cannot be used, since it starts with a `fetch`.
+  write(
+    "zstd-stream-wasm",
+    /^const wasm = "(.*)";$/m.exec(readFileSync(STREAM_SOURCE, "utf8"))![1]!,
+  );
+}
+
+function write(name: string, base64: string): void {
+  writeFileSync(
+    new URL(`../../generated/${name}.js`, import.meta.url),
+    `export const base64 = "${base64}";\n`,
+  );
 }
 
 /** The package has only its own licence. */

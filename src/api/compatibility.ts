@@ -70,7 +70,7 @@ function fatbinsOf(argument: string, modules: Modules): Fatbin[] {
     const contents = contentsOfModule(module, new Bodies(module), gateErrors(module), {
       keeps: () => true,
     });
-    return fatbinsOfModule(module, null, { contents });
+    return fatbinsOfModule(module, undefined, { contents });
   });
 }
 

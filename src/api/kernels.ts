@@ -101,5 +101,6 @@ export function occupancy(target: Target | string, usage: BlockUsage): Occupancy
   requireCount("threads", usage.threads, 1);
   requireCount("registers", usage.registers, 0);
   requireCount("sharedBytes", usage.sharedBytes ?? 0, 0);
+  requireCount("barriers", usage.barriers ?? 0, 0);
   return occupancyOn(gpu, usage);
 }

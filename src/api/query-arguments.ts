@@ -15,7 +15,7 @@ const OPTIONS = {
   lint: ["arch", "gpu", "cuda", "rule", "rules", "fix"],
   bounds: ["arch", "gpu", "kernel", "demangle"],
   parse: ["spans"],
-  compat: ["gpu", "driver", "kernel", "except", "together"],
+  compat: ["gpu", "driver", "kernel", "except", "together", "accept"],
   launch: [
     "gpu",
     "driver",
@@ -28,15 +28,18 @@ const OPTIONS = {
     "registers",
     "tile",
     "args",
+    "member",
+    "cooperative",
+    "sms",
   ],
   diff: ["arch", "oldFile"],
   link: ["arch", "rule", "rules"],
   format: [],
   edit: ["kernel", "set", "unset", "arch", "gpu", "cuda", "rules"],
-  bindings: ["lang", "arch", "kernel"],
+  bindings: ["lang", "arch", "kernel", "member"],
 } as const;
 
-const COMMON = ["file", "excerpts", "onProgress"];
+const COMMON = ["file", "excerpts", "onProgress", "record"];
 /** Flags that change only how a command prints or exits. They are allowed, and have no effect. */
 const OF_THE_COMMAND = ["params", "maxWarnings"];
 
@@ -68,7 +71,7 @@ export function checked(
     const advice = didYouMean(unknown, known) || `. The options are ${listed(known)}.`;
     throw new TypeError(`query.${query} has no option ${quote(unknown)}${advice}`);
   }
-  const { file, excerpts, onProgress } = options;
+  const { file, excerpts, onProgress, record } = options;
   requireArgument(
     onProgress === undefined || typeof onProgress === "function",
     "onProgress",
@@ -80,6 +83,7 @@ export function checked(
     file: optionalString("file", file) ?? ownName,
     excerpts: flagOf("excerpts", excerpts),
     onProgress,
+    record,
   };
 }
 

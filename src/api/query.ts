@@ -14,7 +14,8 @@ import { compareSides, readSide, type DiffOptions, type DiffResult } from "../qu
 import { editFile, editOf, type EditOptions } from "../queries/edit.js";
 import { explainRule } from "../queries/explain.js";
 import type { FileResult } from "../queries/file-result.js";
-import { launchFile, type LaunchOptions, type LaunchResult } from "../queries/launch.js";
+import type { LaunchOptions, LaunchResult } from "../queries/judge-launch.js";
+import { launchFile } from "../queries/launch.js";
 import { Linker, type LinkOptions } from "../queries/link.js";
 import { lintFile, lintSettings, type RuleOptions } from "../queries/lint.js";
 import { flagOf, optionalArch, type QueryOptions } from "../queries/options.js";

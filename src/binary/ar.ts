@@ -2,14 +2,7 @@ import { decodeLatin1 } from "../text/latin1.js";
 import { BINARY_RULES, BinaryError, damaged, pastTheEnd } from "./binary-error.js";
 import type { ByteSource } from "./byte-source.js";
 import { Fields } from "./fields.js";
-
-/** A file inside an archive. */
-export interface Member {
-  readonly name: string;
-  readonly source: ByteSource;
-  /** Called after the member was used: it checks what can only be checked at the end. */
-  readonly verify?: () => Promise<void>;
-}
+import type { Member } from "./member.js";
 
 const MAGIC_BYTES = 8;
 const HEADER_BYTES = 60;
@@ -38,11 +31,11 @@ export async function* arMembers(source: ByteSource): AsyncGenerator<Member> {
     else if (name === "//") longNames = await text(data);
     else if (gnuAt) {
       const rest = longNames.slice(Number(gnuAt), Number(gnuAt) + MAX_NAME);
-      yield { name: rest.split(/\/?[\n\0]/, 1)[0]!, source: data };
+      yield { name: rest.split(/\/?[\n\0]/, 1)[0]!, data };
     } else if (bsdLength) {
       const own = await text(data.upTo(0, Math.min(Number(bsdLength), MAX_NAME)));
-      yield { name: own.replaceAll("\0", ""), source: data.upTo(Number(bsdLength), Infinity) };
-    } else if (!name.startsWith("/")) yield { name: name.replace(/\/$/, ""), source: data };
+      yield { name: own.replaceAll("\0", ""), data: data.upTo(Number(bsdLength), Infinity) };
+    } else if (!name.startsWith("/")) yield { name: name.replace(/\/$/, ""), data };
     if (end > source.size) throw pastTheEnd("an archive member", end, source.size);
     at = end + (size % 2);
   }

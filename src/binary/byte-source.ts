@@ -1,11 +1,30 @@
 import { pastTheEnd } from "./binary-error.js";
 import { requirePiece } from "./limits.js";
 
-/** Bytes in memory, in a Blob, on disk or in a zip. Only `ByteSource` calls `read`. */
+/** What Node does much faster than the web, or with less memory. */
+export interface Platform {
+  /** `size` is that of the input. It throws if the data is cut, or fails its checksum. */
+  gunzip(chunks: AsyncIterable<Uint8Array>, size: number): AsyncIterable<Uint8Array>;
+  spool(): Spool;
+  /** The first place of `wanted` in the bytes at or after `from`, or -1. */
+  find(bytes: Uint8Array, wanted: Uint8Array, from: number): number;
+}
+
+/** Keeps a stream of any size, to be read in any order. */
+export interface Spool {
+  /** The spool may keep the bytes themselves, so the caller must not change them. */
+  append(bytes: Uint8Array): void;
+  source(): ByteSource;
+  close(): void;
+}
+
+/** Bytes in memory, in a Blob or on disk. Only `ByteSource` calls `read`. */
 export interface Storage {
   readonly size: number;
-  /** Whether going far back is slow, as it is in compressed data. */
-  readonly sequential?: boolean;
+  /** Absent where the web's own means must do. */
+  readonly platform?: Platform | undefined;
+  /** Gets how far a pass over the bytes has come. */
+  readonly onProgress?: (offset: number) => void;
   /** It may fill `scratch` and return a part of that, in the place of allocating. */
   read(offset: number, size: number, scratch?: Uint8Array): Promise<Uint8Array>;
 }
@@ -24,36 +43,26 @@ export class ByteSource {
     this.size = size;
   }
 
-  static of(data: Uint8Array | Blob): ByteSource {
-    if (ArrayBuffer.isView(data)) {
-      return new ByteSource({
-        size: data.length,
-        read: async (offset, size) => data.subarray(offset, offset + size),
-      });
-    }
-    return new ByteSource({
-      size: data.size,
-      read: async (offset, size) =>
-        new Uint8Array(await data.slice(offset, offset + size).arrayBuffer()),
-    });
+  static of(data: Uint8Array | Blob, platform?: Platform): ByteSource {
+    if (!ArrayBuffer.isView(data)) return new ByteSource(blobStorage(data));
+    const read: Storage["read"] = async (offset, size) => data.subarray(offset, offset + size);
+    return new ByteSource({ size: data.length, platform, read });
   }
 
-  /** The same bytes, with a call that gets the end of each read. */
-  watched(onRead: (end: number) => void): ByteSource {
-    const read: Storage["read"] = (offset, size, scratch) => {
-      onRead(offset + size);
-      return this.storage.read(this.offset + offset, size, scratch);
-    };
-    return new ByteSource({ size: this.size, sequential: this.sequential, read });
+  /** The same bytes, with a call that `reached` makes. */
+  watched(onProgress: (offset: number) => void): ByteSource {
+    const read: Storage["read"] = (offset, size, scratch) =>
+      this.storage.read(this.offset + offset, size, scratch);
+    return new ByteSource({ size: this.size, platform: this.platform, read, onProgress });
   }
 
-  get sequential(): boolean {
-    return this.storage.sequential ?? false;
+  /** Only a pass from start to end calls this, so a look at a table at the end is no progress. */
+  reached(offset: number): void {
+    this.storage.onProgress?.(this.offset + offset);
   }
 
-  /** Where a slice of these bytes starts. Nothing for other bytes, such as an inflated member's. */
-  offsetOf(part: ByteSource): number | undefined {
-    return part.storage === this.storage ? part.offset - this.offset : undefined;
+  get platform(): Platform | undefined {
+    return this.storage.platform;
   }
 
   /** `what` names the range in the error, if it is out of bounds. */
@@ -81,7 +90,28 @@ export class ByteSource {
   async *chunks(room?: (size: number) => Uint8Array): AsyncGenerator<Uint8Array> {
     for (let at = 0; at < this.size; at += CHUNK) {
       const chunk = this.upTo(at, CHUNK);
+      chunk.reached(chunk.size);
       yield chunk.readAll("a chunk", room?.(chunk.size));
     }
   }
+}
+
+const WINDOW_BYTES = 2 ** 21;
+
+/**
+ * In a browser, each read of a Blob is a round trip to another process, and a library takes
+ * thousands of small reads that follow each other. So it is read a window at a time.
+ */
+function blobStorage(blob: Blob): Storage {
+  let [start, bytes] = [0, new Uint8Array(0)];
+  return {
+    size: blob.size,
+    async read(offset, size) {
+      if (offset < start || offset + size > start + bytes.length) {
+        const slice = blob.slice(offset, offset + Math.max(size, WINDOW_BYTES));
+        [start, bytes] = [offset, new Uint8Array(await slice.arrayBuffer())];
+      }
+      return bytes.subarray(offset - start, offset - start + size);
+    },
+  };
 }

@@ -18,10 +18,12 @@ const SECTION_BYTES = 40;
 const IMAGE_SCN_CNT_CODE = 0x20;
 
 /** The sections of a PE image (`.dll`, `.exe`) or of a COFF object. */
-export async function readCoff(source: ByteSource): Promise<CoffSection[]> {
+export async function readCoff(
+  source: ByteSource,
+): Promise<{ machine: number; sections: CoffSection[] }> {
   const read = async (offset: number, size: number, what: string): Promise<Fields> =>
     new Fields(await source.read(offset, size, what), what);
-  const { count, tableAt, stringsAt } = await headerOf(read);
+  const { machine, count, tableAt, stringsAt } = await headerOf(read);
   source.slice(tableAt, count * SECTION_BYTES, "the section table");
   requireSections(count);
   const table = await read(tableAt, count * SECTION_BYTES, "the section table");
@@ -39,16 +41,21 @@ export async function readCoff(source: ByteSource): Promise<CoffSection[]> {
     const isCode = (table.u32(at + 36) & IMAGE_SCN_CNT_CODE) !== 0;
     sections.push({ name, offset, size: offset === 0 ? 0 : table.u32(at + 16), isCode });
   }
-  return sections;
+  return { machine, sections };
 }
 
 async function headerOf(
   read: (offset: number, size: number, what: string) => Promise<Fields>,
-): Promise<{ count: number; tableAt: number; stringsAt: number }> {
+): Promise<Record<"machine" | "count" | "tableAt" | "stringsAt", number>> {
   const start = await read(0, 4, "the file header");
   if (start.u16(2) === 0xffff && start.u16(0) === 0) {
     const big = await read(0, 56, "the COFF header");
-    return { count: big.u32(44), tableAt: 56, stringsAt: big.u32(48) + big.u32(52) * 20 };
+    return {
+      machine: big.u16(6),
+      count: big.u32(44),
+      tableAt: 56,
+      stringsAt: big.u32(48) + big.u32(52) * 20,
+    };
   }
   let at = 0;
   if (start.hasText(0, "MZ")) {
@@ -59,6 +66,7 @@ async function headerOf(
   }
   const header = await read(at, 20, "the COFF header");
   return {
+    machine: header.u16(0),
     count: header.u16(2),
     tableAt: at + 20 + header.u16(16),
     // An image has its names in its section table, and may point to symbols that were stripped.

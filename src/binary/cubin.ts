@@ -1,8 +1,11 @@
 import type { KernelDefinition } from "../model/kernel.js";
+import type { ImageSizes } from "../model/package.js";
 import { GpuArch } from "../targets/gpu-arch.js";
+import { decodeLatin1 } from "../text/latin1.js";
 import { formatOf } from "../text/sniff.js";
 import { BINARY_RULES, BinaryError, damaged } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
+import { cubinSizes } from "./cubin-sizes.js";
 import { ET_REL, readElf, SHN_XINDEX, SHT, type Elf, type ElfSection } from "./elf.js";
 import { Fields } from "./fields.js";
 import { EIATTR, forEachRecord, readKernelAttributes } from "./nv-info.js";
@@ -16,13 +19,21 @@ export interface Cubin {
   readonly cuda: string | null;
   readonly kernels: readonly KernelDefinition[];
   readonly isLinked: boolean;
-  /** In a cubin that is not yet linked, the functions that it uses and does not define. */
-  readonly undefinedFunctions: readonly string[];
+  /** In a cubin that is not yet linked, the functions and variables that it uses and does not define. */
+  readonly undefinedSymbols: readonly string[];
+  /** Whether it defines no kernel, function or variable. */
+  readonly isEmpty: boolean;
+  /** These two read the cubin's bytes again, so they are good only as long as those are. */
+  readonly isFromPython: () => boolean;
+  readonly sizes: () => ImageSizes;
 }
 
 const SYMBOL_BYTES = 24;
-const STT_FUNC = 2;
-const STO_CUDA_ENTRY = 0x10;
+const STT = { object: 1, func: 2, cudaObject: 13 } as const;
+const STB = { local: 0, global: 1 } as const;
+const STO_CUDA = { entry: 0x10, shared: 0x40 } as const;
+/** ptxas records spills from CUDA 12.6. */
+const FIRST_WITH_SPILLS = 126;
 const UNKNOWN_STACK = 0xffffffff;
 /** From sm_90, a linked cubin counts this in each kernel's shared memory. `ptxas -v` does not. */
 const RESERVED_SHARED = { fromSm: 90, bytes: 1024 } as const;
@@ -65,12 +76,17 @@ class CubinReader {
     const isLinked = header.u16(16) !== ET_REL;
     const reserved = isLinked && sm >= RESERVED_SHARED.fromSm ? RESERVED_SHARED.bytes : 0;
     const [infos, shareds] = [this.byCodeSection(".nv.info."), this.byCodeSection(".nv.shared.")];
-    const { registers, stacks } = this.figuresBySymbol();
-
+    const { registers, stacks, frames } = this.figuresBySymbol();
     const kernels: KernelDefinition[] = [];
-    const undefinedFunctions: string[] = [];
-    for (const { index, section, isEntry, name } of this.functionSymbols()) {
-      if (section === 0 && !isLinked) undefinedFunctions.push(name());
+    const codeSections: number[] = [];
+    const undefinedSymbols: string[] = [];
+    let isEmpty = true;
+    for (const { index, section, binding, isFunction, isEntry, name } of this.symbols()) {
+      // The linker itself defines the weak variables that each object refers to.
+      if (section === 0 && !isLinked && (isFunction || binding === STB.global)) {
+        undefinedSymbols.push(name());
+      }
+      isEmpty &&= section === 0;
       if (section === 0 || !isEntry) continue;
       const code = sections[section];
       const info = infos.get(section);
@@ -79,15 +95,20 @@ class CubinReader {
       this.file.require(code.offset, code.size, "the code of a kernel");
       const shared = shareds.get(section)?.size ?? 0;
       const stack = stacks.get(index) ?? UNKNOWN_STACK;
-      const { bounds, params, registerBudget, paramBytes } = readKernelAttributes(
-        this.contentsOf(info),
-      );
+      const attributes = readKernelAttributes(this.contentsOf(info));
+      const { bounds, params, registerBudget, paramBytes, barriers, spills, takesSharedPointer } =
+        attributes;
+      // With no stack there is nowhere to spill to, whatever the toolkit records.
+      const knowsSpills = spills > 0 || cuda >= FIRST_WITH_SPILLS || frames.get(index) === 0;
+      codeSections.push(section);
       kernels.push({
         name: name(),
         line: null,
         bounds,
         params,
         sharedBytes: shared >= reserved ? shared - reserved : shared,
+        isLocal: binding === STB.local,
+        takesSharedPointer,
         compiled: {
           // Code that was assembled by hand has its count only in the section header.
           registers: registers.get(index) ?? (code.info >>> 24 || null),
@@ -95,6 +116,8 @@ class CubinReader {
           paramBytes,
           stackBytes: stack === UNKNOWN_STACK ? null : stack,
           codeBytes: code.size,
+          spills: knowsSpills ? spills : null,
+          barriers: barriers || (header.u8(8) === 7 ? (code.flags >> 20) & 0x1f : 0),
         },
       });
     }
@@ -103,8 +126,17 @@ class CubinReader {
       cuda: cuda >= 10 && cuda < 1000 ? `${Math.floor(cuda / 10)}.${cuda % 10}` : null,
       kernels,
       isLinked,
-      undefinedFunctions,
+      undefinedSymbols,
+      isEmpty,
+      isFromPython: () => this.hasLinesOf(".py"),
+      sizes: () => cubinSizes(this.elf, codeSections, kernels),
     };
+  }
+
+  /** Whether its line table names a source file with this ending. */
+  private hasLinesOf(ending: string): boolean {
+    const lines = this.named(".debug_line");
+    return !!lines && decodeLatin1(lines.bytes).includes(`${ending}\0`);
   }
 
   /** Written by CUDA 11, and by CUDA 12 below sm_100. */
@@ -133,19 +165,24 @@ class CubinReader {
     return { sm, archSpecific, cuda: cuinfo.u16(28) };
   }
 
-  private figuresBySymbol(): Record<"registers" | "stacks", Map<number, number>> {
-    const [registers, stacks] = [new Map<number, number>(), new Map<number, number>()];
+  private figuresBySymbol(): Record<"registers" | "stacks" | "frames", Map<number, number>> {
+    const [registers, stacks, frames] = [
+      new Map<number, number>(),
+      new Map<number, number>(),
+      new Map<number, number>(),
+    ];
+    const byCode: Record<number, Map<number, number>> = {
+      [EIATTR.regcount]: registers,
+      [EIATTR.minStackSize]: stacks,
+      [EIATTR.frameSize]: frames,
+    };
     const info = this.named(".nv.info");
-    if (info) {
-      forEachRecord(info, (code, at) => {
-        if (code === EIATTR.regcount) registers.set(info.u32(at), info.u32(at + 4));
-        if (code === EIATTR.minStackSize) stacks.set(info.u32(at), info.u32(at + 4));
-      });
-    }
-    return { registers, stacks };
+    if (info) forEachRecord(info, (code, at) => byCode[code]?.set(info.u32(at), info.u32(at + 4)));
+    return { registers, stacks, frames };
   }
 
-  private *functionSymbols(): Generator<FunctionSymbol> {
+  /** The functions and variables. */
+  private *symbols(): Generator<CubinSymbol> {
     const { sections } = this.elf;
     const table = sections.find(({ type }) => type === SHT.symtab);
     const strings = table && sections[table.link];
@@ -154,13 +191,22 @@ class CubinReader {
     const extended = sections.find(({ type }) => type === SHT.symtabShndx);
     const indexes = extended && this.contentsOf(extended);
     for (let index = 0, at = 0; at < table.size; index++, at += SYMBOL_BYTES) {
-      if ((symbols.u8(at + 4) & 0xf) !== STT_FUNC) continue;
+      const [info, other] = [symbols.u8(at + 4), symbols.u8(at + 5)];
+      const type = info & 0xf;
+      // Shared memory is laid out by the loader, and a variable of no size is only a marker.
+      const isVariable =
+        (type === STT.object || type === STT.cudaObject) &&
+        other !== STO_CUDA.shared &&
+        symbols.u32(at + 16) > 0;
+      if (type !== STT.func && !isVariable) continue;
       const section = symbols.u16(at + 6);
       const nameAt = symbols.u32(at);
       yield {
         index,
         section: section === SHN_XINDEX && indexes ? indexes.u32(4 * index) : section,
-        isEntry: (symbols.u8(at + 5) & STO_CUDA_ENTRY) !== 0,
+        binding: info >> 4,
+        isFunction: type === STT.func,
+        isEntry: type === STT.func && (other & STO_CUDA.entry) !== 0,
         name: () => this.counted(names.cString(nameAt)),
       };
     }
@@ -199,10 +245,12 @@ interface Identity {
   readonly cuda: number;
 }
 
-interface FunctionSymbol {
+interface CubinSymbol {
   readonly index: number;
-  /** The index of its code, or 0 if it is not defined here. */
+  /** The index of its section, or 0 if it is not defined here. */
   readonly section: number;
+  readonly binding: number;
+  readonly isFunction: boolean;
   readonly isEntry: boolean;
   /** Decoded only if it is needed. */
   readonly name: () => string;

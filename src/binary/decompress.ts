@@ -1,28 +1,11 @@
-import { encodeLatin1 } from "../text/latin1.js";
 import { damaged } from "./binary-error.js";
 import type { ByteSource } from "./byte-source.js";
 import type { FatbinEntry } from "./fatbin.js";
 import { overLimit, requirePiece, type Expansion } from "./limits.js";
-
-/** The full types come only with the DOM's. */
-declare const WebAssembly: {
-  compile(bytes: Uint8Array): Promise<object>;
-  instantiate(module: object, imports: object): Promise<{ readonly exports: Zstd }>;
-};
-
-/** The C API of zstd. */
-interface Zstd {
-  readonly memory: { readonly buffer: ArrayBuffer };
-  _initialize(): void;
-  malloc(size: number): number;
-  free(address: number): void;
-  ZSTD_decompress(output: number, room: number, input: number, size: number): number;
-}
+import { loadZstd, type Zstd } from "./zstd.js";
 
 /** No LZ4 block expands to more than this many times its size. */
 const MAX_LZ4_RATIO = 255;
-
-let zstdModule: object | undefined;
 
 /**
  * Decompresses the entries of one file into the same memory, because fresh memory for each would
@@ -64,7 +47,7 @@ export class Decompressor {
   }
 
   private async unzstd(payload: ByteSource, size: number): Promise<Uint8Array | undefined> {
-    const zstd = (this.zstd ??= await loadZstd());
+    const zstd = (this.zstd ??= await loadZstd("frames"));
     zstd.free(this.zstdBlock);
     const output = (this.zstdBlock = zstd.malloc(size + payload.size) >>> 0);
     if (output === 0) {
@@ -74,20 +57,5 @@ export class Decompressor {
     input.set(await payload.readAll("the image", input));
     const written = zstd.ZSTD_decompress(output, size, output + size, input.length);
     return written === size ? new Uint8Array(zstd.memory.buffer, output, size) : undefined;
-  }
-}
-
-async function loadZstd(): Promise<Zstd> {
-  try {
-    const { base64 } = await import("../../generated/zstd-wasm.js");
-    zstdModule ??= await WebAssembly.compile(encodeLatin1(atob(base64)));
-    const env = { emscripten_notify_memory_growth: (): void => {} };
-    const { exports } = await WebAssembly.instantiate(zstdModule, { env });
-    exports._initialize();
-    return exports;
-  } catch (cause) {
-    const message =
-      "its images are compressed with zstd, and the decoder needs WebAssembly, which could not start. If `ulimit -v` is set, remove that limit.";
-    throw new Error(message, { cause });
   }
 }

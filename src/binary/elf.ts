@@ -5,7 +5,17 @@ import { requireSections } from "./limits.js";
 
 // Source: the System V ABI, "Object Files".
 
-export const SHT = { symtab: 2, progbits: 1, nobits: 8, symtabShndx: 18 } as const;
+export const SHT = {
+  null: 0,
+  symtab: 2,
+  progbits: 1,
+  nobits: 8,
+  dynsym: 11,
+  symtabShndx: 18,
+  /** What an unlinked cubin has in the place of `nobits`. */
+  cudaGlobal: 0x70000007,
+  cudaShared: 0x7000000a,
+} as const;
 export const SHF = { alloc: 2, execinstr: 4 } as const;
 export const ET_REL = 1;
 /** In the place of a section index that does not fit in 16 bits. */
@@ -87,4 +97,31 @@ export async function readElf(source: ByteSource): Promise<Elf> {
     sections,
     names: await read(names.offset, names.size, "the table of section names"),
   };
+}
+
+/** Whether the loader must find, in another file, a symbol whose name starts with the prefix. */
+export async function importsSymbol(
+  source: ByteSource,
+  { header, sections }: Elf,
+  prefix: string,
+): Promise<boolean> {
+  const table = sections.find(({ type }) => type === SHT.dynsym);
+  const strings = table && sections[table.link];
+  if (!table || !strings) return false;
+  const what = "the dynamic symbols";
+  const read = async ({ offset, size }: ElfSection): Promise<Fields> =>
+    new Fields(await source.read(offset, size, what), what, header.u8(5) === 1);
+  const [symbols, names] = [await read(table), await read(strings)];
+  const [entry, shndx] = header.u8(4) === 2 ? [24, 6] : [16, 14];
+  for (let at = 0; at + entry <= table.size; at += entry) {
+    if (symbols.u16(at + shndx) === 0 && names.hasText(symbols.u32(at), prefix)) return true;
+  }
+  return false;
+}
+
+/** False for memory that is only reserved. */
+export function takesBytes({ type }: ElfSection): boolean {
+  return (
+    type !== SHT.null && type !== SHT.nobits && type !== SHT.cudaShared && type !== SHT.cudaGlobal
+  );
 }

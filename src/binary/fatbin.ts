@@ -1,23 +1,26 @@
 import type { ImageKind } from "../model/package.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { decodeLatin1 } from "../text/latin1.js";
-import { BinaryError, damaged, orError, pastTheEnd } from "./binary-error.js";
+import { BinaryError, damaged, orError } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
 import { Fields } from "./fields.js";
-import type { Region } from "./host.js";
 import type { Expansion } from "./limits.js";
 
 // NVIDIA does not document this format. The fields are those that `fatbinary` 12.0 to 13.2 writes.
 
-/** The magic number, version 1, and the length of the header. The size of the entries follows. */
-const SIGNATURE = [0x50, 0xed, 0x55, 0xba, 0x01, 0x00, 0x10, 0x00];
-const HEADER_BYTES = 16;
+export const FATBIN_HEADER_BYTES = 16;
 /** The fixed part of an entry's header. */
 const ENTRY_BYTES = 64;
 /** Far more than the flags of any command line. */
 const MAX_OPTIONS = 2 ** 16;
 
-const KINDS: Readonly<Record<number, FatbinEntry["kind"]>> = { 1: "ptx", 2: "cubin", 8: "lto" };
+const RELOCATABLE_PTX = 64;
+const KINDS: Readonly<Record<number, ImageKind>> = {
+  1: "ptx",
+  2: "cubin",
+  8: "lto",
+  [RELOCATABLE_PTX]: "ptx",
+};
 
 const FLAGS = {
   otherCompression: 0x1000,
@@ -39,75 +42,14 @@ export interface FatbinEntry {
   readonly payload: ByteSource;
   /** Of the payload, once it is decompressed. */
   readonly size: number;
-}
-
-/** The entries of each fatbin in a region, and an error for each part that is damaged. */
-export async function* fatbinsIn(
-  { source, onlyFatbins }: Region,
-  expansion: Expansion,
-): AsyncGenerator<readonly FatbinEntry[] | BinaryError> {
-  let reportsJunk = onlyFatbins;
-  for (let at = 0; at < source.size;) {
-    const { start, junk } = await findSignature(source, at, reportsJunk);
-    if (junk) yield damaged("where a fatbin should start, there is something else");
-    if (start === undefined) return;
-    expansion.addPart();
-    const header = await source.upTo(start, HEADER_BYTES).readAll();
-    const size = header.length < HEADER_BYTES ? 0 : new Fields(header, "a fatbin").u64(8);
-    const end = start + HEADER_BYTES + size;
-    const body = await loaded(source.upTo(start + HEADER_BYTES, size), expansion);
-    const { entries, length, error } = await entriesOf(body, expansion);
-    const isCut = end > source.size;
-    // Among other data, the signature may be only a constant of a program that reads fatbins.
-    if (onlyFatbins || entries.length > 0 || !isCut) {
-      if (isCut) yield pastTheEnd("a fatbin", end, source.size);
-      else if (error) yield error;
-    }
-    if (entries.length > 0) yield entries;
-    reportsJunk = onlyFatbins && !isCut && !error;
-    at = start + HEADER_BYTES + length;
-  }
-}
-
-/** Entries are listed before they are opened, so a source that cannot go back is read first. */
-async function loaded(body: ByteSource, expansion: Expansion): Promise<ByteSource> {
-  if (!body.sequential) return body;
-  // A signature that is only a constant can claim the rest of a library.
-  if ((await orError(() => readEntry(body))) instanceof BinaryError) return body;
-  expansion.add("a fatbin", body.size);
-  return ByteSource.of(await body.readAll("a fatbin"));
-}
-
-/** The next signature, and whether there is anything but zeros before it. */
-async function findSignature(
-  source: ByteSource,
-  from: number,
-  looksForJunk: boolean,
-): Promise<{ start: number | undefined; junk: boolean }> {
-  let junk = false;
-  let scratch = new Uint8Array(0);
-  // Most fatbins directly follow another, so the first reads are small.
-  for (let at = from, step = 64; at < source.size; at += step, step = Math.min(8 * step, 2 ** 20)) {
-    const size = step + SIGNATURE.length - 1;
-    if (scratch.length < size) scratch = new Uint8Array(size);
-    const bytes = await source.upTo(at, size).readAll("a chunk", scratch);
-    const found = indexOfSignature(bytes);
-    junk ||= looksForJunk && bytes.subarray(0, found < 0 ? step : found).some(Boolean);
-    if (found >= 0) return { start: at + found, junk };
-  }
-  return { start: undefined, junk };
-}
-
-function indexOfSignature(bytes: Uint8Array): number {
-  // The fourth byte is the rarest in other data.
-  for (let at = bytes.indexOf(0xba, 3); at >= 0; at = bytes.indexOf(0xba, at + 1)) {
-    if (SIGNATURE.every((byte, index) => bytes[at - 3 + index] === byte)) return at - 3;
-  }
-  return -1;
+  /** With its header and its padding. */
+  readonly length: number;
+  /** For the PTX that `--relocatable-ptx` keeps beside a device link, the object that it is from. */
+  readonly object: string | undefined;
 }
 
 /** The entries up to the first damaged one, and the bytes that they take. */
-async function entriesOf(
+export async function entriesOf(
   body: ByteSource,
   expansion: Expansion,
 ): Promise<{ entries: FatbinEntry[]; length: number; error?: BinaryError }> {
@@ -117,13 +59,13 @@ async function entriesOf(
     const read = await orError(() => readEntry(body.upTo(length, Infinity)));
     if (read instanceof BinaryError) return { entries, length, error: read };
     expansion.addPart();
-    entries.push(read.entry);
+    entries.push(read);
     length += read.length;
   }
   return { entries, length };
 }
 
-async function readEntry(source: ByteSource): Promise<{ entry: FatbinEntry; length: number }> {
+async function readEntry(source: ByteSource): Promise<FatbinEntry> {
   const what = "the header of a fatbin entry";
   const header = new Fields(await source.read(0, ENTRY_BYTES, what), what);
   const [headerBytes, paddedBytes, sm, flags] = [
@@ -141,17 +83,19 @@ async function readEntry(source: ByteSource): Promise<{ entry: FatbinEntry; leng
   const encoding = encodingOf(flags);
   const isCompressed = encoding === "lz4" || encoding === "zstd";
   const suffix = flags & FLAGS.archSpecific ? "a" : flags & FLAGS.familySpecific ? "f" : undefined;
-  const entry: FatbinEntry = {
+  return {
     kind,
     arch: hasArch ? new GpuArch(sm, suffix) : undefined,
     version: `${header.u16(26)}.${header.u16(24)}`,
-    options: kind === "ptx" ? await optionsOf(source.upTo(0, headerBytes), header.u32(20)) : "",
+    options: kind === "ptx" ? await textOf(source.upTo(0, headerBytes), header.u32(20)) : "",
     encoding,
     // The padding would break a decoder.
     payload: isCompressed ? padded.slice(0, header.u32(16), "the compressed data") : padded,
     size: isCompressed ? header.u64(56) : paddedBytes,
+    length: headerBytes + paddedBytes,
+    object:
+      header.u16(0) === RELOCATABLE_PTX ? await textOf(source.upTo(0, headerBytes), 32) : undefined,
   };
-  return { entry, length: headerBytes + paddedBytes };
 }
 
 function encodingOf(flags: number): FatbinEntry["encoding"] {
@@ -160,7 +104,7 @@ function encodingOf(flags: number): FatbinEntry["encoding"] {
 }
 
 /** `at` is where the header has the offset and the length of the text. */
-async function optionsOf(header: ByteSource, at: number): Promise<string> {
+async function textOf(header: ByteSource, at: number): Promise<string> {
   if (at === 0) return "";
   const what = "the options of a fatbin entry";
   const place = new Fields(await header.read(at, 8, what), what);

@@ -1,59 +1,94 @@
+import type { Host, Machine } from "../model/package.js";
 import { BinaryError, orError, pastTheEnd } from "./binary-error.js";
-import type { ByteSource } from "./byte-source.js";
+import { ByteSource } from "./byte-source.js";
 import { readCoff } from "./coff.js";
-import { readElf, SHF, SHT } from "./elf.js";
+import { ET_REL, importsSymbol, readElf, SHF, SHT } from "./elf.js";
 
-/** A part of a host file in which there may be fatbins. */
+/** A part of a host file in which there may be device code. */
 export interface Region {
   readonly source: ByteSource;
-  /** Whether it should hold fatbins and nothing else. */
-  readonly onlyFatbins: boolean;
+  readonly holds: "fatbins" | "unlinked fatbins" | "data";
+}
+
+export interface HostFile {
+  readonly host: Host;
+  /** In the order of the file. */
+  readonly regions: readonly Region[];
+  readonly error: BinaryError | undefined;
 }
 
 interface Section {
   readonly offset: number;
   readonly size: number;
-  readonly holds: "fatbins" | "unlinked fatbins" | "data" | "nothing";
+  readonly holds: Region["holds"] | "nothing";
 }
+
+interface Layout {
+  readonly host: Host;
+  readonly sections: readonly Section[];
+}
+
+/** By ELF's `e_machine`, and by COFF's `Machine`. */
+const MACHINES: Readonly<Record<number, Machine>> = {
+  62: "x86_64",
+  183: "aarch64",
+  21: "ppc64",
+  0x8664: "x86_64",
+  0xaa64: "aarch64",
+};
 
 /**
- * The data of a library, an object or a program, in the order of the file. Libraries also keep
- * fatbins outside the section that nvcc gives them, so all data counts.
+ * A library, an object or a program. Libraries also keep device code outside the section that nvcc
+ * gives them, so all data counts.
  */
-export async function* regionsOf(
+export async function readHost(
   source: ByteSource,
   format: "elf" | "pe" | "coff",
-): AsyncGenerator<Region | BinaryError> {
-  const sections = await orError(() => (format === "elf" ? elfSections : coffSections)(source));
-  if (sections instanceof BinaryError) yield sections;
-  if (sections instanceof BinaryError || sections.length === 0) {
-    yield { source, onlyFatbins: false };
-    return;
+): Promise<HostFile> {
+  const layout = await orError(() =>
+    format === "elf" ? elfLayout(source) : coffLayout(source, format),
+  );
+  const whole = [{ source, holds: "data" }] as const;
+  if (layout instanceof BinaryError) {
+    return { host: { kind: "program" }, regions: whole, error: layout };
   }
-  // Once the code is linked, its unlinked copy is left over: the driver never loads it.
-  const isLinked = sections.some(({ holds }) => holds === "fatbins");
+  const { host, sections } = layout;
+  if (sections.length === 0) return { host, regions: whole, error: undefined };
   const end = sections.reduce((most, { offset, size }) => Math.max(most, offset + size), 0);
-  if (end > source.size) yield pastTheEnd("a section", end, source.size);
   let done = 0;
-  for (const { offset, size, holds } of sections.sort((a, b) => a.offset - b.offset)) {
-    if (holds === "nothing" || (holds === "unlinked fatbins" && isLinked)) continue;
-    const start = Math.max(offset, done);
-    done = Math.max(offset + size, done);
-    yield { source: source.upTo(start, done - start), onlyFatbins: holds !== "data" };
-  }
+  const regions = sections
+    .toSorted((a, b) => a.offset - b.offset)
+    .flatMap(({ offset, size, holds }) => {
+      if (holds === "nothing") return [];
+      const start = Math.max(offset, done);
+      done = Math.max(offset + size, done);
+      return { source: source.upTo(start, done - start), holds };
+    });
+  return {
+    host,
+    regions,
+    error: end > source.size ? pastTheEnd("a section", end, source.size) : undefined,
+  };
 }
 
-async function elfSections(source: ByteSource): Promise<Section[]> {
-  const { sections, names } = await readElf(source);
-  return sections
+async function elfLayout(source: ByteSource): Promise<Layout> {
+  const elf = await readElf(source);
+  const { header, names } = elf;
+  const sections = elf.sections
     .filter(({ type, size }) => type === SHT.progbits && size > 0)
-    .map(({ nameAt, flags, offset, size }) => {
+    .map(({ nameAt, flags, offset, size }): Section => {
       const isData = (flags & (SHF.alloc | SHF.execinstr)) === SHF.alloc;
       const named = names.hasText(nameAt, ".nv_fatbin\0")
         ? "fatbins"
         : names.hasText(nameAt, "__nv_relfatbin\0") && "unlinked fatbins";
       return { offset, size, holds: named || (isData ? "data" : "nothing") };
     });
+  const kind = header.u16(16) === ET_REL ? "object" : "program";
+  // Each object of `-rdc` calls a function of this name, which the device link defines.
+  const lacksDeviceLink =
+    sections.some(({ holds }) => holds === "unlinked fatbins") &&
+    (await importsSymbol(source, elf, "__cudaRegisterLinkedBinary_"));
+  return { host: { kind, machine: MACHINES[header.u16(18)], lacksDeviceLink }, sections };
 }
 
 const COFF_NAMES: Readonly<Record<string, Section["holds"]>> = {
@@ -61,12 +96,16 @@ const COFF_NAMES: Readonly<Record<string, Section["holds"]>> = {
   __nv_rel: "unlinked fatbins",
 };
 
-async function coffSections(source: ByteSource): Promise<Section[]> {
-  return (await readCoff(source))
-    .filter(({ size }) => size > 0)
-    .map(({ name, offset, size, isCode }) => ({
-      offset,
-      size,
-      holds: Object.hasOwn(COFF_NAMES, name) ? COFF_NAMES[name]! : isCode ? "nothing" : "data",
-    }));
+async function coffLayout(source: ByteSource, format: "pe" | "coff"): Promise<Layout> {
+  const { machine, sections } = await readCoff(source);
+  return {
+    host: { kind: format === "pe" ? "program" : "object", machine: MACHINES[machine] },
+    sections: sections
+      .filter(({ size }) => size > 0)
+      .map(({ name, offset, size, isCode }) => ({
+        offset,
+        size,
+        holds: Object.hasOwn(COFF_NAMES, name) ? COFF_NAMES[name]! : isCode ? "nothing" : "data",
+      })),
+  };
 }

@@ -27,18 +27,20 @@ export function requireSections(count: number): void {
 
 /** The bytes that one file may still expand to. They are counted before they are made. */
 export class Expansion {
-  private readonly limit: number;
+  private limit: number = EXPANSION.base;
   private used = 0;
   private parts = 0;
 
-  constructor(fileSize: number) {
-    this.limit = EXPANSION.base + EXPANSION.timesSize * fileSize;
+  /** For each file that is read from disk. */
+  allow(fileSize: number): void {
+    this.limit += EXPANSION.timesSize * fileSize;
   }
 
-  add(what: string, size: number): void {
-    if (this.used + size > this.limit) {
+  /** `more` is what the same piece claims to have after these bytes. */
+  add(what: string, size: number, more = 0): void {
+    if (this.used + size + more > this.limit) {
       throw overLimit(
-        `${what} expands to ${inMB(size)}, which takes the file past its limit of ${inMB(this.limit)}`,
+        `${what} expands to at least ${inMB(size + more)}, which takes the file past its limit of ${inMB(this.limit)}`,
       );
     }
     this.used += size;

@@ -7,6 +7,7 @@ import type { Fields } from "./fields.js";
 export const EIATTR = {
   maxThreads: 0x05,
   reqntid: 0x10,
+  frameSize: 0x11,
   minStackSize: 0x12,
   kparamInfo: 0x17,
   cbankParamSize: 0x19,
@@ -16,6 +17,8 @@ export const EIATTR = {
   explicitCluster: 0x3e,
   maxClusterRank: 0x3f,
   kparamInfoV2: 0x45,
+  numBarriers: 0x4c,
+  annotations: 0x55,
   blocksAreClusters: 0x5b,
 } as const;
 
@@ -45,7 +48,14 @@ export interface KernelAttributes {
   /** Absent from code that was assembled by hand. */
   registerBudget: number | null;
   paramBytes: number;
+  /** Only from ABI version 8. */
+  barriers: number;
+  spills: number;
+  takesSharedPointer: boolean;
 }
+
+const SPILL_OR_REFILL = 1;
+const SHARED_SPACE = 2;
 
 const READERS: Readonly<
   Record<number, (into: KernelAttributes, info: Fields, at: number) => unknown>
@@ -58,6 +68,13 @@ const READERS: Readonly<
   [EIATTR.blocksAreClusters]: ({ bounds }) => (bounds.blocksareclusters = true),
   [EIATTR.maxregCount]: (into, info, at) => (into.registerBudget = info.u16(at)),
   [EIATTR.cbankParamSize]: (into, info, at) => (into.paramBytes = info.u16(at)),
+  [EIATTR.numBarriers]: (into, info, at) => (into.barriers = info.u8(at)),
+  // Pairs of a kind and an offset in the code. The length of them all is just before them.
+  [EIATTR.annotations](into, info, at) {
+    for (let pair = at; pair < at + info.u16(at - 2); pair += 8) {
+      if (info.u32(pair) === SPILL_OR_REFILL) into.spills++;
+    }
+  },
 };
 
 /** The two records of a parameter differ only in how they give its size. */
@@ -78,12 +95,22 @@ export function readKernelAttributes(info: Fields): KernelAttributes {
     explicitcluster: false,
     blocksareclusters: false,
   };
-  const attributes: KernelAttributes = { bounds, params: [], registerBudget: null, paramBytes: 0 };
+  const attributes: KernelAttributes = {
+    bounds,
+    params: [],
+    registerBudget: null,
+    paramBytes: 0,
+    barriers: 0,
+    spills: 0,
+    takesSharedPointer: false,
+  };
   const params: Record<"ordinal" | "offset" | "size", number>[] = [];
   forEachRecord(info, (code, at) => {
     const size = PARAMETER_SIZES[code]?.(info, at);
-    if (size === undefined) READERS[code]?.(attributes, info, at);
-    else params.push({ ordinal: info.u16(at + 4), offset: info.u16(at + 6), size });
+    if (size === undefined) return void READERS[code]?.(attributes, info, at);
+    params.push({ ordinal: info.u16(at + 4), offset: info.u16(at + 6), size });
+    const space = info.u8(at + (code === EIATTR.kparamInfo ? 9 : 11)) & 0xf;
+    attributes.takesSharedPointer ||= space === SHARED_SPACE;
   });
   let end = 0;
   for (const { offset: recorded, size } of params.sort((a, b) => a.ordinal - b.ordinal)) {

@@ -91,6 +91,7 @@ function joined(members: ByteSource, length: number, tail: Uint8Array): ByteSour
   const cut = damaged("the zip file ends inside this member");
   return new ByteSource({
     size: length + tail.length,
+    platform: members.platform,
     async read(offset, size) {
       const inMembers = Math.max(Math.min(size, length - offset), 0);
       const bytes = new Uint8Array(size);
@@ -103,4 +104,12 @@ function joined(members: ByteSource, length: number, tail: Uint8Array): ByteSour
       return bytes;
     },
   });
+}
+
+/** Where the data starts of the member whose header is at `offset`. */
+export async function dataOffset(zip: ByteSource, offset: number): Promise<number> {
+  const what = "the header of a zip member";
+  const header = new Fields(await zip.read(offset, LOCAL.bytes, what), what);
+  if (header.u32(0) !== LOCAL.signature) throw damaged(`${what} is not valid`);
+  return offset + LOCAL.bytes + header.u16(26) + header.u16(28);
 }

@@ -7,17 +7,17 @@ import {
   type FileEntry,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { printable } from "../text/phrase.js";
-import type { Member } from "./ar.js";
 import { BINARY_RULES, BinaryError, damaged } from "./binary-error.js";
-import { ByteSource, type Storage } from "./byte-source.js";
-import type { Expansion } from "./limits.js";
-import { withNewDirectory } from "./zip-directory.js";
+import { ByteSource } from "./byte-source.js";
+import { gunzip } from "./gzip.js";
+import type { Member } from "./member.js";
+import { dataOffset, withNewDirectory } from "./zip-directory.js";
 
 // This file is loaded on first use, with the zip library.
 
 const OPTIONS = {
   useWebWorkers: false,
-  checkSignature: true,
+
   // A name is only ever shown, and never used as a path.
   filenameValidation: "tolerant",
 } as const;
@@ -27,12 +27,8 @@ const LOSES_MEMBERS = [WARNING_PREPENDED_DATA, WARNING_TRAILING_CENTRAL_DIRECTOR
 
 const METHODS = { stored: 0, deflate: 8 } as const;
 
-/** The members of a zip file or a wheel whose names pass `wanted`. */
-export async function* zipMembers(
-  source: ByteSource,
-  expansion: Expansion,
-  wanted: (name: string) => boolean,
-): AsyncGenerator<Member> {
+/** The members of a zip file or a wheel. None is inflated before its data is asked for. */
+export async function* zipMembers(source: ByteSource): AsyncGenerator<Member> {
   let stored = 0;
   let hidesMember = false;
   for await (const { entry, reader } of entriesOf(source)) {
@@ -40,22 +36,14 @@ export async function* zipMembers(
     if ((stored += entry.compressedSize) > reader.size) {
       throw damaged("the members of the zip file overlap, or are larger than the file");
     }
-    if (entry.directory || !wanted(entry.filename)) continue;
+    if (entry.directory) continue;
     if (entry.uncompressedSize === 0) {
       // A member that is really empty has a checksum of 0.
       hidesMember ||= Boolean(entry.signature);
       continue;
     }
-    const storage = new InflatedStorage(entry, reader, expansion);
-    try {
-      yield {
-        name: entry.filename,
-        source: new ByteSource(storage),
-        verify: () => storage.verify(),
-      };
-    } finally {
-      await storage.close();
-    }
+    const { filename: name, uncompressedSize: size, compressedSize: packedBytes } = entry;
+    yield { name, size, packedBytes, data: inflate(entry, reader.source) };
   }
   if (hidesMember) throw damaged("the zip directory gives a member a wrong size");
 }
@@ -95,7 +83,7 @@ async function* directoryOf(source: ByteSource): AsyncGenerator<Listed> {
 }
 
 class SourceReader extends Reader<ByteSource> {
-  private readonly source: ByteSource;
+  readonly source: ByteSource;
   /** An error of the disk or of an outer archive, which is not this file's damage. */
   private failure: unknown;
 
@@ -120,107 +108,36 @@ class SourceReader extends Reader<ByteSource> {
   }
 }
 
-/** How far back a read may go before the member is inflated again from its start. */
-const HISTORY = 8 * 2 ** 20;
+const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
+const MAX_STORED_BLOCK = 0xffff;
 
 /**
- * A member, inflated as far as it is read. A library can be larger than the memory that is fair to
- * use, and has its section table at its end, so it is inflated twice and never held whole.
+ * A member and its checksum are what a gzip stream holds, so the platform's own decoder inflates
+ * and checks it. That is several times as fast as the zip library's streams.
  */
-class InflatedStorage implements Storage {
-  readonly size: number;
-  readonly sequential: boolean;
-  private readonly entry: FileEntry;
-  private readonly reader: SourceReader;
-  private readonly expansion: Expansion;
-  private stream: ReadableStreamDefaultReader<Uint8Array> | undefined;
-  private done: Promise<unknown> | undefined;
-  /** The latest chunks, which end at `position`. */
-  private chunks: { readonly offset: number; readonly bytes: Uint8Array }[] = [];
-  private position = 0;
-  private counted = false;
-  private verified = false;
-
-  constructor(entry: FileEntry, reader: SourceReader, expansion: Expansion) {
-    this.entry = entry;
-    this.reader = reader;
-    this.expansion = expansion;
-    this.size = entry.uncompressedSize;
-    this.sequential = this.size > HISTORY;
+async function* inflate(entry: FileEntry, zip: ByteSource): AsyncGenerator<Uint8Array> {
+  const { encrypted, compressionMethod: method, offset, compressedSize, uncompressedSize } = entry;
+  if (encrypted || (method !== METHODS.stored && method !== METHODS.deflate)) {
+    const why = encrypted ? "encrypted" : `compressed with method ${method}, and not with deflate`;
+    const message = `this member is ${why}. Unpack the archive first.`;
+    throw new BinaryError(BINARY_RULES.unreadable, message);
   }
-
-  async read(offset: number, size: number, scratch?: Uint8Array): Promise<Uint8Array> {
-    if (!this.stream || offset < (this.chunks[0]?.offset ?? 0)) await this.restart();
-    const end = offset + size;
-    this.count(end);
-    const result = scratch?.subarray(0, size) ?? new Uint8Array(size);
-    const copy = ({ offset: from, bytes }: (typeof this.chunks)[number]): void => {
-      if (from >= end || from + bytes.length <= offset) return;
-      result.set(
-        bytes.subarray(Math.max(offset - from, 0), end - from),
-        Math.max(from - offset, 0),
-      );
-    };
-    this.chunks.forEach(copy);
-    while (this.position < end) copy(await this.inflateNext());
-    return result;
+  const data = zip.slice(await dataOffset(zip, offset), compressedSize, "a member of the zip file");
+  async function* asGzip(): AsyncGenerator<Uint8Array> {
+    yield GZIP_HEADER;
+    yield* method === METHODS.stored ? storedBlocks(data) : data.chunks();
+    yield new Uint8Array(Uint32Array.of(entry.signature ?? 0, uncompressedSize).buffer);
   }
+  yield* gunzip(data, asGzip());
+}
 
-  /** The checksum is of the whole member, so the rest is inflated too, unless it once was. */
-  async verify(): Promise<void> {
-    if (!this.verified) await this.read(this.size - 1, 1);
-  }
-
-  async close(): Promise<void> {
-    await this.stream?.cancel().catch(() => {});
-    await this.done?.catch(() => {});
-    [this.stream, this.chunks, this.position, this.counted] = [undefined, [], 0, false];
-  }
-
-  private async restart(): Promise<void> {
-    await this.close();
-    const { encrypted, compressionMethod: method } = this.entry;
-    if (encrypted || (method !== METHODS.stored && method !== METHODS.deflate)) {
-      const why = encrypted
-        ? "encrypted"
-        : `compressed with method ${method}, and not with deflate`;
-      const message = `this member is ${why}. Unpack the archive first.`;
-      throw new BinaryError(BINARY_RULES.unreadable, message);
-    }
-    const pipe = new TransformStream<Uint8Array, Uint8Array>();
-    const stream = (this.stream = pipe.readable.getReader());
-    this.done = this.entry.getData(pipe.writable);
-    // A failure before the first byte would leave a read waiting for ever.
-    this.done.catch(() => stream.cancel().catch(() => {}));
-  }
-
-  /** A look at the first bytes is free. Any more counts as expanding the whole member. */
-  private count(end: number): void {
-    if (this.counted || end <= 4096) return;
-    this.expansion.add("the member", this.size);
-    this.counted = true;
-  }
-
-  private async inflateNext(): Promise<(typeof this.chunks)[number]> {
-    try {
-      const { value: bytes } = await this.stream!.read();
-      if (!bytes) await this.done;
-      if (!bytes) throw new Error("it is shorter than the directory says");
-      const chunk = { offset: this.position, bytes };
-      this.position += bytes.length;
-      this.chunks.push(chunk);
-      while (this.position - (this.chunks[1]?.offset ?? Infinity) > HISTORY) this.chunks.shift();
-      if (this.position >= this.size && !this.verified) {
-        this.verified = true;
-        if (!(await this.stream!.read()).done) {
-          throw new Error("it is longer than the directory says");
-        }
-        await this.done;
-      }
-      return chunk;
-    } catch (failure) {
-      this.verified = true;
-      return this.reader.rethrow("the member cannot be decompressed", failure);
-    }
+/** The bytes as deflate's blocks with no compression. Source: RFC 1951, 3.2.4. */
+async function* storedBlocks(data: ByteSource): AsyncGenerator<Uint8Array> {
+  for (let at = 0; at < data.size; at += MAX_STORED_BLOCK) {
+    const block = data.upTo(at, MAX_STORED_BLOCK);
+    const { size } = block;
+    block.reached(size);
+    yield Uint8Array.of(Number(at + size === data.size), size, size >> 8, ~size, ~size >> 8);
+    yield block.readAll();
   }
 }

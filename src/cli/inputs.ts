@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { hasDeviceCode } from "../input/read-input.js";
+import { mayHaveDeviceCode } from "../input/read-input.js";
 import { displayName } from "../report/pretty.js";
 import { counted } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
@@ -39,8 +39,15 @@ export async function forEachFile(
         terminal.note(`${input}: skipped, because ${CONFIG_NAME} ignores it`);
       }
       for (const file of files) {
-        if (!seen.has(file)) await terminal.attempt(file, () => work(file));
-        seen.add(file);
+        await terminal.attempt(file, async () => {
+          // By inode, since a link or another spelling can name the same file.
+          const { dev, ino } =
+            file === "-" ? { dev: 0n, ino: 0n } : statSync(file, { bigint: true });
+          const key = ino === 0n ? file : `${dev} ${ino}`;
+          if (seen.has(key)) return;
+          seen.add(key);
+          await work(file);
+        });
       }
     });
   }
@@ -88,7 +95,7 @@ async function inFolder(
   for (const file of walk(folder, { enters: () => true, takes: isPtx, mayTake, onFailure })) {
     if (
       isPtx(file) ||
-      (await terminal.attempt(file, () => withSource(terminal, file, hasDeviceCode)))
+      (await terminal.attempt(file, () => withSource(terminal, file, mayHaveDeviceCode)))
     ) {
       files.push(file);
     }

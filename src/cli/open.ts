@@ -1,10 +1,9 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import type { ByteSource } from "../binary/byte-source.js";
-import type { AnyInput, ReadAheadSource } from "../input/input.js";
+import type { FileInput } from "../input/input.js";
 import { formatOf } from "../text/sniff.js";
 import { readFully } from "./descriptor.js";
-import { ReadAhead } from "./read-ahead.js";
-import { fileSource, Spool } from "./spool.js";
+import { fileSource, NODE } from "./node-platform.js";
 import { Terminal } from "./terminal.js";
 
 const CHUNK_BYTES = 2 ** 18;
@@ -13,7 +12,7 @@ const CHUNK_BYTES = 2 ** 18;
 export function withInput<T>(
   terminal: Terminal,
   file: string,
-  work: (input: AnyInput) => Promise<T>,
+  work: (input: FileInput) => Promise<T>,
 ): Promise<T> {
   return withOpened(terminal, file, async (opened) => {
     if (typeof opened !== "number") return work(opened);
@@ -51,9 +50,7 @@ async function withOpened<T>(
     const stats = fstatSync(descriptor);
     // The files of /proc have a size of 0, and still have contents.
     if (!stats.isFile() || stats.size === 0) return await work(descriptor);
-    const ahead = new ReadAhead(descriptor, stats.size);
-    const source: ReadAheadSource = Object.assign(fileSource(descriptor, stats.size), { ahead });
-    return await work(source).finally(() => ahead.stop());
+    return await work(fileSource(descriptor, stats.size));
   } finally {
     closeSync(descriptor);
   }
@@ -68,7 +65,7 @@ async function spooled<T>(
   first: Uint8Array,
   work: (source: ByteSource) => Promise<T>,
 ): Promise<T> {
-  const spool = new Spool();
+  const spool = NODE.spool();
   try {
     let chunk = first;
     for (; chunk.length === CHUNK_BYTES; chunk = nextChunk(descriptor)) spool.append(chunk);

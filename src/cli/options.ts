@@ -68,3 +68,10 @@ function flagParser<T>(parse: (text: string) => T): (text: string) => T {
 export function maxWarningsOption(): Option {
   return new Option("--max-warnings <n>", "exit 1 on more warnings than this").argParser(count);
 }
+
+export function memberOption(): Option {
+  return new Option(
+    "--member <pattern>",
+    "the library to take a kernel from, where a name means several",
+  );
+}

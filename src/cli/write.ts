@@ -18,7 +18,7 @@ import type { RewriteResult, TextSink } from "../queries/rewrite.js";
 import { applySplices } from "../text/splice.js";
 import { UsageError } from "../text/usage-error.js";
 import { writeFully } from "./descriptor.js";
-import { Spool, temporaryName } from "./spool.js";
+import { NODE, temporaryName } from "./node-platform.js";
 import { causeOf } from "./status.js";
 
 /** Runs a query that changes text, and hands on its whole output only if it is complete. */
@@ -26,7 +26,7 @@ export async function collected<T extends RewriteResult>(
   run: (sink: TextSink) => Promise<T>,
   use: (output: ByteSource, changed: boolean) => Promise<void>,
 ): Promise<T> {
-  const spool = new Spool();
+  const spool = NODE.spool();
   let changed = false;
   try {
     const result = await run((source, splices) => {

@@ -1,10 +1,11 @@
-import { definitionsOf, kernelHeaders } from "../analysis/kernel/kernels.js";
-import type { Bodies } from "../analysis/module/bodies.js";
+import { definitionsOf, kernelHeaders, takesSharedPointer } from "../analysis/kernel/kernels.js";
+import { Bodies } from "../analysis/module/bodies.js";
 import { comesFromDriver, isExported, symbolsOf } from "../analysis/module/symbols.js";
 import type { Cubin } from "../binary/cubin.js";
-import type { ImageContents } from "../model/package.js";
-import type { SourceModule } from "../syntax/ast.js";
+import type { ImageContents, ImageSizes } from "../model/package.js";
+import { isKernel, type PtxFunction, type SourceModule } from "../syntax/ast.js";
 import { printHeader } from "../syntax/print.js";
+import { sourceFiles } from "../syntax/source-lines.js";
 import { locate, type Diagnostic } from "../text/diagnostic.js";
 import { detach } from "../text/source-text.js";
 
@@ -12,57 +13,93 @@ import { detach } from "../text/source-text.js";
 export interface Detail {
   readonly keeps: (kernel: string) => boolean;
   /** Whether to keep each kernel's printed header. */
-  readonly headers?: boolean;
+  readonly headers?: boolean | undefined;
+  readonly sizes?: boolean | undefined;
+  /** Whether the image is a file of its own. */
+  readonly isFile?: boolean;
 }
 
 /** A few are enough to say why a module does not load. */
 const MAX_ERRORS = 500;
 
-/** What is kept of a module. It points into none of the module's text. Without `errors`, only its kernels. */
+/**
+ * What is kept of a module. It points into none of the module's text. Without `errors`, the module
+ * was not linted, and what only its loading depends on is left out too.
+ */
 export function contentsOfModule(
   module: SourceModule,
   bodies: Bodies,
   errors: readonly Diagnostic[] | undefined,
-  { keeps, headers: keepsHeaders = false }: Detail,
+  detail: Detail,
 ): ImageContents {
-  const headers = kernelHeaders(module.functions).filter(({ name }) => keeps(name));
+  const { functions, variables, text } = module;
+  const kept = functions.filter((fn) => isKernel(fn) && detail.keeps(fn.header.name));
+  const headers = kept.map(({ header }) => header);
   const kernels = definitionsOf(module, bodies, headers).map((kernel, index) => ({
     ...kernel,
     name: detach(kernel.name),
     params: kernel.params.map((param) => ({ ...param, name: detach(param.name!) })),
-    source: { ...kernel.source!, ...(keepsHeaders && { header: printHeader(headers[index]!) }) },
+    source: { ...kernel.source!, ...(detail.headers && { header: printHeader(headers[index]!) }) },
   }));
-  if (!errors) {
-    return { kernels, cuda: null, errors: [], relocatable: false, unresolved: [], exports: [] };
-  }
+  const relocatable = /(?:^|\s)(?:-c|--compile-only)(?!\S)/.test(module.ptxasOptions);
+  // In a whole program, ptxas only warns of an `.extern` variable, and defines it.
+  const externs = variables.filter(
+    ({ linkage, space }) => relocatable && linkage === "extern" && space !== "shared",
+  );
+  const sharedPointerIn = kernelHeaders(functions).find(takesSharedPointer)?.name;
+  const isEmpty =
+    !errors?.length &&
+    !functions.some(({ body }) => body) &&
+    variables.every(({ linkage }) => linkage === "extern");
   return {
     kernels,
     cuda: null,
-    errors: locate(module.text, errors)
+    errors: locate(text, errors ?? [])
       .slice(0, MAX_ERRORS)
       .map(({ rule, severity, message, line }) => ({
         rule,
         severity,
         message: `on line ${line}, ${message}`,
       })),
-    relocatable: /(?:^|\s)(?:-c|--compile-only)(?!\S)/.test(module.ptxasOptions),
-    unresolved: bodies.unresolved().map(detach),
-    exports: symbolsOf(module, ({ kind }) => kind === "func")
-      .map(({ symbol }) => symbol)
-      .filter(isExported),
+    relocatable,
+    unresolved: errors
+      ? [...bodies.unresolved(), ...externs.map(({ name }) => name)].map(detach)
+      : [],
+    exports: errors
+      ? symbolsOf(module, ({ kind }) => kind === "func")
+          .map(({ symbol }) => symbol)
+          .filter(isExported)
+      : [],
+    defines: functions.some(isKernel) ? "kernels" : isEmpty ? "nothing" : "other",
+    sharedPointerIn: sharedPointerIn && detach(sharedPointerIn),
+    isFromPython:
+      !!detail.isFile && [...sourceFiles(module).values()].some((path) => path.endsWith(".py")),
+    ...(detail.sizes && { sizes: moduleSizes(module, kept) }),
   };
 }
 
-export function contentsOfCubin(
-  { kernels, cuda, isLinked, undefinedFunctions }: Cubin,
-  { keeps }: Detail,
-): ImageContents {
+export function contentsOfCubin(cubin: Cubin, { keeps, sizes, isFile }: Detail): ImageContents {
+  const { kernels, cuda, isLinked, isEmpty, undefinedSymbols } = cubin;
+  const all = sizes ? cubin.sizes() : undefined;
   return {
     kernels: kernels.filter(({ name }) => keeps(name)),
     cuda,
     errors: [],
     relocatable: !isLinked,
-    unresolved: undefinedFunctions.filter((name) => !comesFromDriver(name)),
+    unresolved: undefinedSymbols.filter((name) => !comesFromDriver(name)),
     exports: [],
+    defines: kernels.length > 0 ? "kernels" : isEmpty ? "nothing" : "other",
+    sharedPointerIn: kernels.find((kernel) => kernel.takesSharedPointer)?.name,
+    isFromPython: !!isFile && cubin.isFromPython(),
+    ...(all && {
+      sizes: { ...all, kernelBytes: all.kernelBytes.filter((_, at) => keeps(kernels[at]!.name)) },
+    }),
+  };
+}
+
+function moduleSizes({ text }: SourceModule, kernels: readonly PtxFunction[]): ImageSizes {
+  return {
+    parts: { code: 0, data: 0, debug: 0, ptx: text.length },
+    kernelBytes: kernels.map(({ header, body }) => body!.end - header.span!.start),
   };
 }

@@ -1,21 +1,30 @@
 import { ByteSource } from "../binary/byte-source.js";
 import type { Cubin } from "../binary/cubin.js";
-import type { FatbinEntry } from "../binary/fatbin.js";
-import type { Fatbin, Image, Place } from "../model/package.js";
+import type { Member } from "../binary/member.js";
+import type { Fatbin, Image, LaunchRecord, Place } from "../model/package.js";
 import type { SourceModule } from "../syntax/ast.js";
 import type { Diagnostic } from "../text/diagnostic.js";
+import { encodeLatin1 } from "../text/latin1.js";
 
 /** PTX text, or the bytes of any file. A string counts as one character for each byte. */
 export type Input = string | Uint8Array | Blob;
 
-/** What the command reads from too: a file on disk, or a stream that is known to be text. */
-export type AnyInput = Input | ByteSource | AsyncIterable<Uint8Array>;
+/** One file: a Blob or bytes, a file on disk, or a stream that is known to be text. */
+export type FileInput = Input | ByteSource | AsyncIterable<Uint8Array>;
 
-/** A file whose compressed cubins another thread may have read already. */
-export interface ReadAheadSource extends ByteSource {
-  /** It is told of each image that is opened, with the offset of its payload in the file. */
-  readonly ahead?: { take(entry: FatbinEntry, offset: number): Promise<Cubin | undefined> };
+/** Files that are read as the members of one package. Each is open until the next is asked for. */
+export class Folder {
+  readonly members: () => AsyncIterable<Member> | Iterable<Member>;
+  /** Of all its files, for showing progress. */
+  readonly size: number;
+
+  constructor(members: Folder["members"], size: number) {
+    this.members = members;
+    this.size = size;
+  }
 }
+
+export type AnyInput = FileInput | Folder;
 
 /** An image that can be opened. What `open` gives is good only until the next image is opened. */
 export interface StoredImage extends Image {
@@ -26,21 +35,30 @@ export interface StoredImage extends Image {
 export type StoredFatbin = Fatbin<StoredImage>;
 
 export interface ReadEvents {
-  /** A part that cannot be read. The rest of the file is still read. */
+  /** What is wrong with a binary. The rest of the file is still read. */
   readonly onProblem: (problem: Diagnostic, place: Place) => void;
+  /** Gets each library of which a part may hold code that is not given. Null is the file itself. */
+  readonly onUnread?: (library: string | null) => void;
+  /** Gets each library of a compressed package, with its bytes before and after compression. */
+  readonly onPacked?: (library: string | null, bytes: number, packedBytes: number) => void;
   /** How many bytes of the file have been read, and its size if that is known. */
   readonly onProgress?: ((done: number, total: number | undefined) => void) | undefined;
+  /** What Triton's cache says of the file's kernel. */
+  readonly record?: LaunchRecord | undefined;
+  /** Passes over what no program can load: objects, and the archives inside a package. */
+  readonly loadableOnly?: boolean;
 }
 
 export function isCubin(opened: SourceModule | Cubin): opened is Cubin {
-  return "undefinedFunctions" in opened;
+  return "undefinedSymbols" in opened;
 }
 
-export function isStream(input: AnyInput): input is AsyncIterable<Uint8Array> {
+export function isStream(input: FileInput): input is AsyncIterable<Uint8Array> {
   return typeof input === "object" && Symbol.asyncIterator in input;
 }
 
-export function sourceOf(input: Uint8Array | Blob | ByteSource): ByteSource {
+export function sourceOf(input: Input | ByteSource): ByteSource {
+  if (typeof input === "string") return ByteSource.of(encodeLatin1(input));
   return input instanceof ByteSource ? input : ByteSource.of(input);
 }
 
@@ -48,3 +66,5 @@ export function sourceOf(input: Uint8Array | Blob | ByteSource): ByteSource {
 export function placeOf({ origin, member }: Fatbin<Image>, image: Image): Place | undefined {
   return origin === "container" || member !== null ? { member, image } : undefined;
 }
+
+export type FatbinPlace = Omit<Fatbin, "origin" | "images">;

@@ -9,7 +9,8 @@ import { usedTooLate } from "../text/source-text.js";
 import {
   isStream,
   sourceOf,
-  type AnyInput,
+  type FatbinPlace,
+  type FileInput,
   type ReadEvents,
   type StoredFatbin,
   type StoredImage,
@@ -17,7 +18,7 @@ import {
 
 /** Each module of an input that is read as PTX text. One is good only until the next is asked for. */
 export async function* modulesOfInput(
-  input: AnyInput,
+  input: FileInput,
   onProgress?: ReadEvents["onProgress"],
 ): AsyncGenerator<SourceModule> {
   for await (const text of splitInput(input, onProgress)) yield readModule(text);
@@ -25,25 +26,25 @@ export async function* modulesOfInput(
 
 /** As `modulesOfInput`, with each module as its fatbins. */
 export async function* fatbinsOfText(
-  input: AnyInput,
-  member: string | null,
+  input: FileInput,
+  place: FatbinPlace,
   onProgress?: ReadEvents["onProgress"],
 ): AsyncGenerator<StoredFatbin> {
-  for await (const text of splitInput(input, onProgress)) yield* withShortLivedTree(text, member);
+  for await (const text of splitInput(input, onProgress)) yield* withShortLivedTree(text, place);
 }
 
 /**
  * Lets go of the tree once its fatbins have been used. A waiting loop still holds its last fatbin,
  * and the collector would copy the whole tree while the next module is scanned.
  */
-function* withShortLivedTree(text: ModuleText, member: string | null): Generator<StoredFatbin> {
+function* withShortLivedTree(text: ModuleText, place: FatbinPlace): Generator<StoredFatbin> {
   let module: SourceModule | undefined = readModule(text);
-  yield* fatbinsOfModule(module, member, { open: async () => module ?? usedTooLate() });
+  yield* fatbinsOfModule(module, place, { open: async () => module ?? usedTooLate() });
   module = undefined;
 }
 
 function splitInput(
-  input: AnyInput,
+  input: FileInput,
   onProgress: ReadEvents["onProgress"],
 ): AsyncIterable<ModuleText> | Iterable<ModuleText> {
   if (typeof input === "string") return splitText(input);
@@ -63,10 +64,10 @@ function splitInput(
 /** A module as a fatbin of one, with `access` in its image; and then each cubin that a dump lists. */
 export function fatbinsOfModule(
   module: SourceModule,
-  member: string | null = null,
+  place: FatbinPlace = { member: null, library: null },
   access: Pick<StoredImage, "open" | "contents"> = {},
 ): StoredFatbin[] {
-  const origin = module.dump ? "dump" : member === null ? "text" : "container";
+  const origin = module.dump ? "dump" : place.member === null ? "text" : "container";
   const ptx = { ...labelOf(module), ...access };
   const cubins = (module.dump?.cubins ?? []).map((name): Image => {
     return { kind: "cubin", arch: archOfWord(name), isa: null, bytes: 0 };
@@ -74,12 +75,13 @@ export function fatbinsOfModule(
   const hasPtx = !module.dump || ptx.isa || ptx.arch || module.diagnostics.length > 0;
   return [...(hasPtx ? [ptx] : []), ...cubins].map((image) => ({
     origin,
-    member,
+    ...place,
+    ...(!module.dump && { bare: true }),
     images: [image],
   }));
 }
 
-function labelOf(module: SourceModule): Image {
+export function labelOf(module: SourceModule): Image {
   return {
     kind: "ptx",
     arch: targetOf(module)?.arch,

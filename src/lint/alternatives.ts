@@ -25,6 +25,7 @@ export class Alternatives {
     const { settings } = this;
     if (fatbin.origin === "text") return fatbin.images.map(() => settings);
     this.fatbins.push({ ...fatbin, images: fatbin.images.map(({ open: _, ...label }) => label) });
+    if (fatbin.isLeftOver) return [];
     const gpus = isDumped(fatbin)
       ? []
       : settings.destinations.filter((to) => !(to instanceof GpuArch));

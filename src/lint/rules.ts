@@ -43,6 +43,7 @@ import { badAlias } from "./rules/module/bad-alias.js";
 import { nameClash } from "./rules/module/name-clash.js";
 import { redeclaration } from "./rules/module/redeclaration.js";
 import { targetOption } from "./rules/module/target-option.js";
+import { tooMuchConst } from "./rules/module/too-much-const.js";
 import { undefinedFunction } from "./rules/module/undefined-function.js";
 import { unknownTarget } from "./rules/module/unknown-target.js";
 import { unsupportedPragma } from "./rules/module/unsupported-pragma.js";
@@ -80,6 +81,7 @@ const PTXAS_RULES: readonly Rule[] = [
   undefinedFunction,
   badAlias,
   unsupportedPragma,
+  tooMuchConst,
   linkage,
   externBody,
   misplacedDirective,

@@ -26,6 +26,9 @@ export interface KernelDefinition {
   readonly bounds: LaunchBounds;
   readonly params: readonly ListedParameter[];
   readonly sharedBytes: number;
+  /** Whether it is `static`, so that a kernel of its name in another fatbin is another kernel. */
+  readonly isLocal: boolean;
+  readonly takesSharedPointer: boolean;
   /** For a cubin. */
   readonly compiled?: CompiledFigures;
   /** For PTX. */
@@ -39,6 +42,9 @@ export interface CompiledFigures {
   /** With the functions that it calls. Unknown before linking, and for some recursion. */
   readonly stackBytes: number | null;
   readonly codeBytes: number;
+  /** Spill and refill instructions. Null if the toolkit did not record them. */
+  readonly spills: number | null;
+  readonly barriers: number;
 }
 
 /** What decides the register budget besides the launch bounds. */
@@ -50,6 +56,8 @@ export interface RegisterOptions {
 
 export interface SourceFacts extends RegisterOptions {
   readonly usesSetmaxnreg: boolean;
+  /** Whether its module declares dynamic shared memory. */
+  readonly hasDynamicShared: boolean;
   /** The printed header, where a reader asked for it. */
   readonly header?: string;
 }
@@ -93,4 +101,9 @@ export interface ListedKernel extends LaunchBounds {
   readonly sharedBytes: number;
   readonly stackBytes: number | null;
   readonly codeBytes: number | null;
+  /** Spill and refill instructions. Null where they are not recorded. `bounds` gives these three. */
+  readonly spills?: number | null;
+  readonly barriers?: number | null;
+  /** Null unless a Triton record gives it. */
+  readonly dynamicSharedBytes?: number | null;
 }

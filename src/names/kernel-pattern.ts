@@ -60,15 +60,15 @@ export class KernelPattern {
 
   private matchOf(name: string): Match {
     const { text, names } = this;
-    if (fits(text, name)) return "full";
+    if (fitsPattern(text, name)) return "full";
     // A mangled pattern is answered by mangled names, so it works without the demangler too.
     const full = mayBeMangled(text) ? names.demangle(name) : names.demangleOrThrow(name);
     const bare = withoutParameters(full);
     const plain = plainName(full);
     const pattern = squeeze(text);
     const forms = [full, bare, bare.replace(/\[abi:[^\]]*\]/g, ""), plain];
-    if (forms.some((form) => fits(pattern, squeeze(form)))) return "full";
-    if (fits(pattern.replaceAll("...", "*"), squeeze(localName(full)))) return "short";
+    if (forms.some((form) => fitsPattern(pattern, squeeze(form)))) return "full";
+    if (fitsPattern(pattern.replaceAll("...", "*"), squeeze(localName(full)))) return "short";
     if (this.passedOver.size < MAX_REMEMBERED) this.passedOver.add(detach(clip(plain, 200)));
     return undefined;
   }
@@ -79,7 +79,7 @@ function squeeze(name: string): string {
 }
 
 /** Not a regular expression, which many wildcards would make backtrack. */
-function fits(pattern: string, name: string): boolean {
+export function fitsPattern(pattern: string, name: string): boolean {
   const [first = "", ...rest] = pattern.split("*");
   const last = rest.pop();
   if (last === undefined) return name === first;

@@ -1,12 +1,13 @@
+import { withTypesFromName } from "../analysis/args/types-from-name.js";
+import { distinctKernels, type DistinctKernel } from "../analysis/kernel/identity.js";
 import { defaultArch, listKernel, placesOf, withTypes } from "../analysis/kernel/kernels.js";
 import { boundsOf } from "../analysis/kernel/merge-kernels.js";
-import { copiesIn, copiesOf } from "../analysis/load/loaded-kernel.js";
 import { resolveFatbin } from "../analysis/load/resolve.js";
 import { byArch, fits } from "../analysis/load/select-image.js";
 import type { AnyInput } from "../input/input.js";
 import { isAssemblerError } from "../lint/rules.js";
 import type { ListedKernel } from "../model/kernel.js";
-import type { Fatbin, KernelCopy } from "../model/package.js";
+import type { KernelCopy } from "../model/package.js";
 import { Names } from "../names/names.js";
 import { shortenName } from "../names/shorten.js";
 import { isFromReader, isParseError } from "../syntax/reader-rules.js";
@@ -16,11 +17,12 @@ import type { Diagnostic } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
 import { quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { DiagnosticList, InputError, type FileResult } from "./file-result.js";
+import { KernelPlaces, type MemberOption } from "./choose-kernel.js";
+import { countOf, InputError, type FileResult } from "./file-result.js";
 import { optionalArch, optionalPattern, type QueryOptions } from "./options.js";
-import { everyImage, kernelNames, readPackage } from "./read-package.js";
+import { everyImage, readPackage } from "./read-package.js";
 
-export interface BindingsOptions {
+export interface BindingsOptions extends MemberOption {
   /** Needed where the offsets or the bounds depend on the architecture. */
   readonly arch?: GpuArch | string | undefined;
   readonly kernel?: string | undefined;
@@ -36,31 +38,41 @@ export async function kernelsToBind(
   const arch = optionalArch(options.arch);
   const names = new Names();
   const pattern = optionalPattern(options.kernel, names);
-  const diagnostics = new DiagnosticList(options);
-  const filter = { names, pattern };
-  const fatbins = await readPackage(
-    input,
-    { opens: everyImage, reports: affectsLayout, filter },
-    diagnostics,
-  );
-  const result = diagnostics.result();
+  const reading = { opens: everyImage, reports: affectsLayout, filter: { names, pattern } };
+  const { result, fatbins } = await readPackage(input, reading, options);
   try {
-    if (diagnostics.hasErrors) throw new UsageError("cannot write bindings for a file with errors");
+    if (countOf(result, "error") > 0) {
+      throw new UsageError("cannot write bindings for a file with errors");
+    }
     pattern?.requireMatch();
-    const wanted = pattern?.select(kernelNames(fatbins)) ?? kernelNames(fatbins);
+    const places = new KernelPlaces(fatbins);
+    const byName = groupBy(
+      places.select(distinctKernels(fatbins), options.member),
+      ({ name }) => name,
+    );
+    const wanted = pattern?.select(byName.keys()) ?? new Set(byName.keys());
     if (wanted.size === 0) throw new UsageError("no kernel is defined here");
-    const copies = copiesByName(fatbins, arch);
+
     const notes: string[] = [];
     const kernels = [...wanted].map((name) => {
       const shown = quote(shortenName(names.demangle(name), 60));
-      if (!copies.has(name)) {
+      const candidates = byName
+        .get(name)!
+        .map((each) => ({ ...each, copies: copiesFor(each, arch) }))
+        .filter(({ copies }) => copies.length > 0);
+      if (candidates.length === 0) {
         throw new UsageError(`${shown} has no image for ${arch!.toNvccArch()}`);
       }
-      const { kernel, varies } = agreedKernel(copies.get(name)!, arch);
+      const agreed = candidates.map(({ copies }) => agreedKernel(copies, arch));
+      if (new Set(agreed.map((each) => placesOf(each.kernel) + boundsOf(each.kernel))).size > 1) {
+        throw places.ambiguity(shown, candidates);
+      }
+      const { kernel, varies } = agreed[0]!;
       const message = `the ${varies} of ${shown} depend on the architecture`;
       if (varies === "parameter offsets") throw new UsageError(`${message}. Name one with --arch.`);
       if (varies) notes.push(`${message}. These are for ${kernel.arch}; name another with --arch.`);
-      return { ...kernel, demangled: names.demangleOrThrow(name) };
+      const demangled = names.demangleOrThrow(name);
+      return { ...withTypesFromName(kernel, demangled), demangled };
     });
     return { ...result, kernels, notes };
   } catch (failure) {
@@ -74,16 +86,13 @@ function affectsLayout(diagnostic: Diagnostic): boolean {
 }
 
 /** For an architecture: of each fatbin, the image that is loaded, and the PTX, which has the types. */
-function copiesByName(
-  fatbins: readonly Fatbin[],
-  arch: GpuArch | undefined,
-): Map<string, KernelCopy[]> {
-  const copies = fatbins.flatMap((fatbin) => {
-    if (!arch || fatbin.origin === "text") return copiesIn([fatbin]);
+function copiesFor({ copies }: DistinctKernel, arch: GpuArch | undefined): KernelCopy[] {
+  const linked = copies.filter(({ fatbin }) => !fatbin.isLeftOver);
+  return (linked.length > 0 ? linked : copies).filter(({ fatbin, image }) => {
+    if (!arch || fatbin.origin === "text") return true;
     const ptx = { ...fatbin, images: fatbin.images.filter(({ kind }) => kind === "ptx") };
-    return [fatbin, ptx].flatMap((choices) => copiesOf(resolveFatbin(choices, arch)));
+    return [fatbin, ptx].some((choices) => resolveFatbin(choices, arch).image === image);
   });
-  return groupBy(copies, ({ definition }) => definition.name);
 }
 
 /** One kernel for all its copies, on every architecture that loads them. */

@@ -87,11 +87,13 @@ export class KernelLister {
     const to = this.destination;
     const listsAll = ({ origin }: Fatbin): boolean =>
       !to || (origin !== "container" && to instanceof GpuArch);
-    const opens: Reading["opens"] = (fatbin) =>
-      listsAll(fatbin) ? fatbin.images : [resolveFatbin(fatbin, to!).image ?? []].flat();
+    const opens: Reading["opens"] = (fatbin) => {
+      if (listsAll(fatbin)) return fatbin.isLeftOver ? [] : fatbin.images;
+      return [resolveFatbin(fatbin, to!).image ?? []].flat();
+    };
     const alternatives: Fatbin[] = [];
     for await (const fatbin of readFatbins(input, { opens }, diagnostics)) {
-      if (fatbin.origin === "container") summary.add(fatbin);
+      if (fatbin.origin === "container" && !fatbin.isLeftOver) summary.add(fatbin);
       if (!listsAll(fatbin)) alternatives.push(fatbin);
       else {
         for (const image of fatbin.images) {

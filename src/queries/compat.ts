@@ -1,12 +1,21 @@
-import { coverageOf, type Coverage, type Gap } from "../analysis/load/coverage.js";
-import { notesOf, reasonOf } from "../analysis/load/describe-coverage.js";
+import { coverageOf, type Coverage } from "../analysis/load/coverage.js";
+import { notesOf, reasonOf, summaryOf } from "../analysis/load/describe-coverage.js";
 import { describeFailure } from "../analysis/load/describe-failure.js";
-import type { CudaError } from "../analysis/load/load-failure.js";
+import type { Gap } from "../analysis/load/gaps.js";
+import { inventoryOf } from "../analysis/load/inventory.js";
 import { imagesOf } from "../analysis/load/resolve.js";
 import { byArch } from "../analysis/load/select-image.js";
+import {
+  isAtLeast,
+  VERDICT_OF_CAUSE,
+  VERDICTS,
+  type Cause,
+  type Verdict,
+} from "../analysis/load/verdict.js";
 import type { AnyInput } from "../input/input.js";
 import { isAssemblerError } from "../lint/rules.js";
 import type { Some } from "../lint/settings.js";
+import type { CudaError } from "../model/load.js";
 import type { Fatbin, Image } from "../model/package.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
@@ -14,9 +23,10 @@ import { NEWEST_DRIVER } from "../targets/drivers.js";
 import { capabilityOf, GPUS, type Gpu } from "../targets/gpus.js";
 import type { Target } from "../targets/target.js";
 import { releaseOf } from "../targets/toolkits.js";
+import { requireArgument } from "../text/argument.js";
 import { groupBy } from "../text/group.js";
 import { withFlag, type HowToGive } from "../text/how-to-give.js";
-import { DiagnosticList, type FileResult } from "./file-result.js";
+import { countOf, type FileResult } from "./file-result.js";
 import {
   driverOf,
   gpusOf,
@@ -25,7 +35,7 @@ import {
   type DriverOption,
   type QueryOptions,
 } from "./options.js";
-import { imagesFor, kernelNames, readPackage, type ReadFile } from "./read-package.js";
+import { everyImage, imagesFor, kernelNames, readPackage, type ReadFile } from "./read-package.js";
 
 export interface CompatOptions extends DriverOption {
   /** Without it, every GPU is listed. */
@@ -34,6 +44,8 @@ export interface CompatOptions extends DriverOption {
   readonly kernel?: string | undefined;
   /** Does not count the kernels that match. */
   readonly except?: Some<string>;
+  /** The worst verdict that still passes. Without it, a GPU passes if no kernel is missing. */
+  readonly accept?: "likely" | "unknown" | undefined;
 }
 
 export interface GpuVerdict {
@@ -54,10 +66,11 @@ export interface LoadProblem {
   readonly error: CudaError;
   readonly why: string;
   readonly fix: string;
+  readonly cause: Cause;
 }
 
 export interface GpuCompat extends GpuVerdict {
-  /** Distinct kernel names. Null where the file cannot tell. */
+  /** Distinct kernels. Null where the file cannot tell. */
   readonly served: number | null;
   readonly missing: number | null;
   /** Only for a GPU that was named. */
@@ -74,6 +87,11 @@ export interface GpuCompat extends GpuVerdict {
   readonly problems: readonly LoadProblem[];
   /** What the answer depends on. */
   readonly notes: readonly string[];
+  readonly verdict: Verdict;
+  /** In a few words: the images that serve most kernels, or why none loads. */
+  readonly summary: string;
+  /** Whether no kernel is missing and all was read, or else the verdict is one that `accept` allows. */
+  readonly passes: boolean;
 }
 
 export interface CompatResult extends FileResult {
@@ -96,6 +114,8 @@ export interface CompatResult extends FileResult {
   readonly files?: readonly string[];
 }
 
+const NO_FIX = "None is needed, unless the program launches these kernels on this GPU.";
+
 /** Says which kernels of any number of files load. */
 export class CompatChecker {
   readonly names = new Names();
@@ -107,9 +127,17 @@ export class CompatChecker {
   private readonly exceptions: readonly KernelPattern[];
 
   private readonly howToGive: HowToGive;
+  private readonly accept: Verdict | undefined;
 
   constructor(options: CompatOptions, howToGive = withFlag) {
     this.howToGive = howToGive;
+    this.accept = options.accept;
+    requireArgument(
+      [undefined, "likely", "unknown"].includes(this.accept),
+      "accept",
+      '"likely" or "unknown"',
+      this.accept,
+    );
     const gpus = gpusOf(options.gpu);
     this.pattern = optionalPattern(options.kernel, this.names);
     this.named = gpus.length > 0;
@@ -121,15 +149,18 @@ export class CompatChecker {
   }
 
   async read(input: AnyInput, options: QueryOptions): Promise<ReadFile> {
-    const diagnostics = new DiagnosticList(options);
-    const reading = { opens: imagesFor(this.gpus, this.driver), reports: isAssemblerError };
-    const fatbins = await readPackage(input, reading, diagnostics);
-    return { result: diagnostics.result(), fatbins };
+    const { names, pattern } = this;
+    // A kernel that is asked for may be in an image that no other question would open.
+    const reading = pattern
+      ? { opens: everyImage, filter: { names, pattern } }
+      : { opens: imagesFor(this.gpus, this.driver) };
+    return readPackage(input, { ...reading, reports: isAssemblerError }, options);
   }
 
-  async check({ result, fatbins }: ReadFile): Promise<CompatResult> {
+  async check({ result, ...file }: ReadFile): Promise<CompatResult> {
     const { gpus, driver } = this;
-    const counts = await this.countedKernels(fatbins);
+    const inventory = inventoryOf(file, await this.countedKernels(file.fatbins));
+    const fatbins = file.fatbins.filter(({ isLeftOver }) => !isLeftOver);
     const images = imagesOf(fatbins).sort((a, b) => (a.arch?.base ?? 0) - (b.arch?.base ?? 0));
     const modules = groupBy(
       images.filter(({ kind }) => kind === "ptx"),
@@ -144,24 +175,24 @@ export class CompatChecker {
       modules: [...modules.values()].map((group) => {
         const image = group[0]!;
         const release = image.isa === null ? undefined : releaseOf(image.isa);
-        const alone = [{ origin: "text", member: null, images: [image] }] as const;
+        const alone = inventoryOf(
+          {
+            fatbins: [{ origin: "text", member: null, library: null, images: [image] }],
+            unread: [],
+          },
+          () => false,
+        );
         return {
           count: group.length,
           isa: image.isa,
           target: image.arch?.toNvccArch() ?? null,
           cuda: release?.cuda ?? null,
           driver: release?.driver ? `r${release.driver}` : null,
-          gpus: gpus.map((gpu) =>
-            verdictOf(
-              gpu,
-              coverageOf(alone, gpu, driver, () => false),
-              driver,
-            ),
-          ),
+          gpus: gpus.map((gpu) => verdictOf(coverageOf(alone, { gpu, driver }))),
         };
       }),
       cubins: [...cubins].map(([arch, { length }]) => ({ arch, count: length })),
-      gpus: gpus.map((gpu) => this.rowOf(gpu, coverageOf(fatbins, gpu, driver, counts))),
+      gpus: gpus.map((gpu) => this.rowOf(coverageOf(inventory, { gpu, driver }))),
       driver: driver === undefined ? null : `r${driver}`,
     };
   }
@@ -177,22 +208,33 @@ export class CompatChecker {
     return (name) => wanted.has(name) && !excepted.some((names) => names.has(name));
   }
 
-  private rowOf(gpu: Gpu, coverage: Coverage): GpuCompat {
-    const { loads, served, missing, unlisted, drivers } = coverage;
-    const { named, driver } = this;
-    const problems = this.problemsOf(coverage.gaps, gpu);
-    const cannotCount = unlisted.loaded || unlisted.others;
+  private rowOf(coverage: Coverage): GpuCompat {
+    const { gpu, verdict, loads, served, unlisted, drivers, inventory } = coverage;
+    // A kernel that several libraries lack counts once.
+    const gaps = [...groupBy(coverage.gaps, (gap) => gap.kernel?.id ?? gap).values()].map(
+      ([first]) => first!,
+    );
+    const missing = gaps.flatMap(({ kernel }) => kernel?.name ?? []).sort();
+    const problems = this.problemsOf(gaps, coverage);
+    const cannotCount = unlisted.loaded || unlisted.others || inventory.ltoOnly > 0;
+    const isWhole = problems.length === 0 && inventory.unread.length === 0 && loads;
     return {
-      ...verdictOf(gpu, coverage, driver),
+      ...verdictOf(coverage),
       served: unlisted.loaded ? null : served.size,
-      missing: cannotCount ? null : missing.size,
-      ...(named && { missingKernels: [...missing].sort() }),
+      missing: cannotCount ? null : missing.length,
+      ...(this.named && { missingKernels: missing }),
       error: problems[0]?.error ?? null,
-      kernels: !loads ? "none" : missing.size > 0 ? "some" : cannotCount ? "unknown" : "all",
+      kernels: !loads
+        ? "none"
+        : missing.length > 0
+          ? "some"
+          : cannotCount || !isWhole
+            ? "unknown"
+            : "all",
       name: gpu.given ?? null,
       jit: unlisted.loaded
         ? null
-        : [...served.values()].filter(({ kind }) => kind === "ptx").length,
+        : [...served.values()].filter(({ image }) => image.kind === "ptx").length,
       drivers: drivers
         ? {
             oldest: drivers.first > NEWEST_DRIVER ? null : `r${drivers.first}`,
@@ -200,30 +242,52 @@ export class CompatChecker {
           }
         : null,
       problems,
-      notes: notesOf(coverage, driver),
+      notes: notesOf(coverage),
+      verdict,
+      summary: summaryOf(coverage),
+      passes: isWhole || (this.accept !== undefined && isAtLeast(verdict, this.accept)),
     };
   }
 
-  /** One for each member and reason, the largest first. */
-  private problemsOf(gaps: readonly Gap[], gpu: Gpu): LoadProblem[] {
-    const described = gaps.map((gap) => ({
-      ...gap,
-      ...describeFailure(gap.failure, gpu, this.howToGive),
-    }));
-    return [...groupBy(described, ({ member, why }) => `${member} ${why}`).values()]
-      .map((group) => {
-        const { member, failure, why, fix } = group[0]!;
-        const kernels = group.flatMap((gap) => gap.kernels).sort();
+  /** One for each member and reason: the worst first, and then the largest. */
+  private problemsOf(gaps: readonly Gap[], { gpu, verdict }: Coverage): LoadProblem[] {
+    const described = [...groupBy(gaps, ({ failure }) => failure)].flatMap(([failure, same]) => {
+      const words = describeFailure(failure, {
+        gpu,
+        fatbin: same[0]!.fatbin,
+        howToGive: this.howToGive,
+      });
+      return same.map((gap) => ({ ...gap, ...words }));
+    });
+    const rank = ({ cause }: LoadProblem): number => VERDICTS.indexOf(VERDICT_OF_CAUSE[cause]);
+    return [
+      ...groupBy(
+        described,
+        ({ fatbin, cause, why }) => `${fatbin.member} ${cause} ${why}`,
+      ).values(),
+    ]
+      .map((group): LoadProblem => {
+        const {
+          fatbin: { member },
+          failure,
+          cause,
+          why,
+          fix,
+        } = group[0]!;
+        const kernels = group.flatMap(({ kernel }) => kernel?.name ?? []).sort();
+        const needsNoFix =
+          VERDICT_OF_CAUSE[cause] === "likely" && failure.kind === "no-image" && verdict !== "no";
         return {
           member,
           missing: kernels.length,
           ...(this.named && { kernels }),
           error: failure.error,
           why,
-          fix,
+          fix: needsNoFix ? NO_FIX : fix,
+          cause,
         };
       })
-      .sort((a, b) => b.missing - a.missing)
+      .sort((a, b) => rank(b) - rank(a) || b.missing - a.missing)
       .filter(({ missing }, index) => index === 0 || missing > 0);
   }
 
@@ -232,9 +296,12 @@ export class CompatChecker {
     return !this.pattern || gpus.some(({ served, missing }) => served !== 0 || missing !== 0);
   }
 
-  /** Whether each GPU that was named gets every kernel. */
-  passes(result: CompatResult): boolean {
-    return !this.named || !this.concerns(result) || result.gpus.every(({ error }) => !error);
+  /** Of the GPUs that were named: `fails` if one lacks a kernel, and `unread` if that cannot be told. */
+  outcomeOf(result: CompatResult): "passes" | "fails" | "unread" {
+    const failed =
+      this.named && this.concerns(result) ? result.gpus.filter(({ passes }) => !passes) : [];
+    if (failed.length === 0) return "passes";
+    return failed.some(({ error }) => error) || countOf(result, "error") > 0 ? "fails" : "unread";
   }
 }
 
@@ -251,19 +318,26 @@ export function together(files: readonly ReadFile[]): ReadFile {
   );
   const result = { file: names.join(", "), files: names, diagnostics };
   const fatbins = files.flatMap((file) =>
-    file.fatbins.map((fatbin) => ({ ...fatbin, member: within(file.result.file, fatbin.member) })),
+    file.fatbins.map((fatbin) => ({
+      ...fatbin,
+      member: within(file.result.file, fatbin.member),
+      library: within(file.result.file, fatbin.library),
+    })),
   );
-  return { result, fatbins };
+  const unread = files.flatMap((file) =>
+    file.unread.map((library) => within(file.result.file, library)),
+  );
+  return { result, fatbins, unread, isSet: true };
 }
 
-function verdictOf(gpu: Gpu, coverage: Coverage, driver: number | undefined): GpuVerdict {
-  const { sm, generation, names } = gpu;
+function verdictOf(coverage: Coverage): GpuVerdict {
+  const { sm, generation, names } = coverage.gpu;
   return {
     capability: capabilityOf(sm),
     generation,
     names: [...names],
     loads: coverage.loads,
-    reason: reasonOf(coverage, gpu, driver),
+    reason: reasonOf(coverage),
   };
 }
 

@@ -4,7 +4,7 @@ import type { AnyInput } from "../input/input.js";
 import { isParseError } from "../syntax/reader-rules.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
 import { GPUS } from "../targets/gpus.js";
-import { DiagnosticList, InputError, type FileResult } from "./file-result.js";
+import { countOf, InputError, type FileResult } from "./file-result.js";
 import type { QueryOptions } from "./options.js";
 import { imagesFor, readPackage, type ReadFile } from "./read-package.js";
 
@@ -20,6 +20,8 @@ export interface DiffResult {
   readonly changes: readonly InterfaceChange[];
   /** Present if a part of either file could not be compared: the warnings for each. */
   readonly skipped?: readonly FileResult[];
+  /** False if a part that may hold kernels could not be read. */
+  readonly isComplete: boolean;
 }
 
 export function compareSides(
@@ -35,6 +37,7 @@ export function compareSides(
     breaking: changes.some(({ breaking }) => breaking),
     changes,
     ...(skipped.length > 0 && { skipped }),
+    isComplete: old.unread.length + current.unread.length === 0,
   };
 }
 
@@ -44,12 +47,11 @@ export async function readSide(
   arch: GpuArch | undefined,
   options: QueryOptions,
 ): Promise<ReadFile> {
-  const diagnostics = new DiagnosticList(options);
   const opens = imagesFor(arch ? [...GPUS, arch] : GPUS);
-  const fatbins = await readPackage(input, { opens, reports: isParseError }, diagnostics);
-  const result = diagnostics.result();
+  const file = await readPackage(input, { opens, reports: isParseError }, options);
+  const { result, fatbins } = file;
   // A kernel that was not read would look like one that was removed.
-  if (diagnostics.hasErrors) {
+  if (countOf(result, "error") > 0) {
     throw new InputError("cannot compare a file that cannot be read whole", result);
   }
   const hasCode = fatbins.some(({ origin, images }) =>
@@ -59,5 +61,5 @@ export async function readSide(
     ),
   );
   if (!hasCode) throw new InputError("there is no PTX here", result);
-  return { result, fatbins };
+  return file;
 }

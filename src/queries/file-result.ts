@@ -1,4 +1,5 @@
 import type { ReadEvents } from "../input/input.js";
+import { launchRecordOf } from "../input/triton.js";
 import type { ImageKind, Place } from "../model/package.js";
 import { READER_RULES, stopsReading } from "../syntax/reader-rules.js";
 import { bySpan, locate, type Diagnostic, type Severity } from "../text/diagnostic.js";
@@ -71,15 +72,19 @@ export class DiagnosticList {
   readonly file: string;
   /** For `readInput`. */
   readonly events: ReadEvents;
+  /** The libraries of which some part is damaged or was not read. */
+  readonly unread = new Set<string | null>();
   private readonly excerpts: boolean;
   private readonly shown: ReportedDiagnostic[] = [];
   private readonly totals: Record<Severity, number> = { error: 0, warning: 0 };
 
-  constructor({ file = "<input>", excerpts = false, onProgress }: QueryOptions) {
+  constructor({ file = "<input>", excerpts = false, onProgress, record }: QueryOptions) {
     this.file = file;
     this.excerpts = excerpts;
     this.events = {
       onProgress,
+      record: record && launchRecordOf(record),
+      onUnread: (library) => this.unread.add(library),
       onProblem: (problem, place) => this.add([problem], undefined, place),
     };
   }

@@ -24,7 +24,7 @@ import { linkageOf, type SourceModule } from "../syntax/ast.js";
 import { nameSpan } from "../syntax/header-text.js";
 import { targetOf } from "../targets/architectures.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
-import { error } from "../text/diagnostic.js";
+import { error, warning } from "../text/diagnostic.js";
 import { detach } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import { DiagnosticList, type FileResult, type Location } from "./file-result.js";
@@ -59,7 +59,13 @@ export class Linker {
   async add(input: AnyInput, options: QueryOptions): Promise<void> {
     const diagnostics = new DiagnosticList(options);
     const units: Unit[] = [];
+    let isPassedOver = false;
     for await (const fatbin of readInput(input, configuredEvents(diagnostics, this.settings))) {
+      // nvlink takes only the objects of `-rdc`, and nothing from a shared library.
+      if (fatbin.host && (fatbin.host.kind === "program" || fatbin.role !== "unlinked")) {
+        isPassedOver = true;
+        continue;
+      }
       const image = this.moduleIn(fatbin);
       const opened = await image?.open?.();
       if (image && opened && !isCubin(opened)) {
@@ -68,7 +74,10 @@ export class Linker {
         diagnostics.events.onProblem(NO_PTX, { member: fatbin.member });
       }
     }
-    if (units.length === 0 && !diagnostics.hasErrors) diagnostics.add([NO_PTX]);
+    if (units.length === 0 && !diagnostics.hasErrors) {
+      if (isPassedOver) diagnostics.add([NOT_RELOCATABLE], undefined, { member: null });
+      else diagnostics.add([NO_PTX]);
+    }
     // A dump has each source file once for each architecture.
     const chosen = this.bestOf(units.filter(({ fromDump }) => fromDump));
     for (const unit of units) {
@@ -124,7 +133,8 @@ export class Linker {
   /** The best PTX for the architecture, or else the newest, which then gets an error. */
   private bestOf<I extends Image>(images: readonly I[]): I | undefined {
     return (
-      (this.arch && resolveFatbin({ origin: "text", member: null, images }, this.arch).image) ??
+      (this.arch &&
+        resolveFatbin({ origin: "text", member: null, library: null, images }, this.arch).image) ??
       images.toSorted(byArch).at(-1)
     );
   }
@@ -188,4 +198,9 @@ function linkedSymbolsOf(
 const NO_PTX = error(
   BINARY_RULES.unreadable,
   "there is device code with no PTX here, and only PTX can be checked for linking. Build with `code=compute_NN` too.",
+);
+
+const NOT_RELOCATABLE = warning(
+  BINARY_RULES.unreadable,
+  "this file adds nothing to the link: nvlink takes no device code from a shared library, or from an object that was built without `-rdc=true`.",
 );

@@ -1,4 +1,6 @@
 import type { ReadEvents } from "../input/input.js";
+import type { TritonRecord } from "../input/triton.js";
+import type { Some } from "../lint/settings.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import type { Names } from "../names/names.js";
 import { toDriver } from "../targets/drivers.js";
@@ -6,7 +8,6 @@ import type { GpuArch } from "../targets/gpu-arch.js";
 import type { Gpu } from "../targets/gpus.js";
 import { toGpu, type Target } from "../targets/target.js";
 import { existingArch } from "../targets/toolkits.js";
-import type { Some } from "../lint/settings.js";
 import { requireArgument, requireString } from "../text/argument.js";
 
 /** What every query takes. */
@@ -17,6 +18,8 @@ export interface QueryOptions {
   readonly excerpts?: boolean | undefined;
   /** Gets the bytes read so far, and the size of the input. */
   readonly onProgress?: ReadEvents["onProgress"];
+  /** For a file of Triton's cache: the `NAME.json` beside it, parsed. */
+  readonly record?: TritonRecord | undefined;
 }
 
 export interface DriverOption {
@@ -24,8 +27,19 @@ export interface DriverOption {
   readonly driver?: string | number | undefined;
 }
 
-export function driverOf({ driver }: DriverOption): number | undefined {
+/** Without `driver`, a GPU that is named by a line of `nvidia-smi` gives its own. */
+export function driverOf(
+  options: DriverOption & { readonly gpu?: Some<Target | string> },
+): number | undefined {
+  const driver = givenDriver(options);
   return driver === undefined ? undefined : toDriver(driver);
+}
+
+export function givenDriver({
+  driver,
+  gpu,
+}: Parameters<typeof driverOf>[0]): DriverOption["driver"] {
+  return driver ?? gpusOf(gpu).find((each) => each.driver)?.driver;
 }
 
 export function optionalArch(arch: GpuArch | string | undefined): GpuArch | undefined {

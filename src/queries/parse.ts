@@ -1,5 +1,5 @@
 import { BINARY_RULES } from "../binary/binary-error.js";
-import { isCubin, placeOf, type AnyInput } from "../input/input.js";
+import { isCubin, placeOf, type FileInput } from "../input/input.js";
 import { asContainer, readInput } from "../input/read-input.js";
 import { modulesOfInput } from "../input/text.js";
 import type { Place } from "../model/package.js";
@@ -36,7 +36,7 @@ export interface ParseResult extends FileResult {
 
 /** Hands on each module as it is read. */
 export async function parseFile(
-  input: AnyInput,
+  input: FileInput,
   spans: boolean,
   options: QueryOptions,
   sink: (module: ParsedModule) => void,
@@ -50,7 +50,9 @@ export async function parseFile(
   };
   if (await asContainer(input)) {
     for await (const fatbin of readInput(input, diagnostics.events)) {
-      for (const image of fatbin.images.filter(({ kind }) => kind === "ptx")) {
+      for (const image of fatbin.images.filter(
+        ({ kind }) => kind === "ptx" && !fatbin.isLeftOver,
+      )) {
         const opened = await image.open?.();
         if (opened && !isCubin(opened)) add(opened, placeOf(fatbin, image));
       }

@@ -1,21 +1,22 @@
-import { copiesIn } from "../analysis/load/loaded-kernel.js";
+import { copiesIn } from "../analysis/kernel/identity.js";
 import { resolveFatbin } from "../analysis/load/resolve.js";
 import { representatives } from "../analysis/load/select-image.js";
 import { Bodies } from "../analysis/module/bodies.js";
 import type { Destination } from "../analysis/module/compatibility.js";
 import type { Cubin } from "../binary/cubin.js";
 import { contentsOfCubin, contentsOfModule } from "../input/contents.js";
-import { isCubin, placeOf, type AnyInput } from "../input/input.js";
+import { isCubin, placeOf, type AnyInput, type ReadEvents } from "../input/input.js";
 import { readInput } from "../input/read-input.js";
 import { lintCompiled, lintModule } from "../lint/engine.js";
 import { isAssemblerError } from "../lint/rules.js";
 import { DEFAULT_SETTINGS } from "../lint/settings.js";
-import type { Fatbin, Image, ImageContents, Place } from "../model/package.js";
+import type { Fatbin, Image, ImageContents, Package } from "../model/package.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import type { SourceModule } from "../syntax/ast.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
+import type { QueryOptions } from "./options.js";
 
 /** What a question needs of a file. */
 export interface Reading {
@@ -26,12 +27,13 @@ export interface Reading {
   /** With it, the kernels' names are demangled, and a pattern keeps only those that match. */
   readonly filter?: { readonly names: Names; readonly pattern: KernelPattern | undefined };
   readonly headers?: boolean;
+  readonly sizes?: boolean;
+  readonly events?: Pick<ReadEvents, "loadableOnly" | "onPacked">;
 }
 
 /** A file that has been read. */
-export interface ReadFile {
+export interface ReadFile extends Package {
   readonly result: FileResult;
-  readonly fatbins: readonly Fatbin[];
 }
 
 export const everyImage: Reading["opens"] = ({ images }) => images;
@@ -47,11 +49,12 @@ export function imagesFor(destinations: readonly Destination[], driver?: number)
 export async function readPackage(
   input: AnyInput,
   reading: Reading,
-  diagnostics: DiagnosticList,
-): Promise<Fatbin[]> {
+  options: QueryOptions,
+): Promise<ReadFile> {
+  const diagnostics = new DiagnosticList(options);
   const fatbins: Fatbin[] = [];
   for await (const fatbin of readFatbins(input, reading, diagnostics)) fatbins.push(fatbin);
-  return fatbins;
+  return { result: diagnostics.result(), fatbins, unread: [...diagnostics.unread] };
 }
 
 /** Reads a file into the model, one image at a time. Nothing of its text is kept. */
@@ -60,7 +63,7 @@ export async function* readFatbins(
   reading: Reading,
   diagnostics: DiagnosticList,
 ): AsyncGenerator<Fatbin> {
-  for await (const stored of readInput(input, diagnostics.events)) {
+  for await (const stored of readInput(input, { ...diagnostics.events, ...reading.events })) {
     const images: Image[] = stored.images.map(({ open: _, ...label }) => label);
     const fatbin = { ...stored, images };
     const unopened = new Set(stored.images.flatMap(({ open }, index) => (open ? index : [])));
@@ -72,9 +75,8 @@ export async function* readFatbins(
         if (!needed.has(label)) continue;
         unopened.delete(index);
         const opened = await stored.images[index]!.open!();
-        const contents =
-          opened && (await contentsOf(opened, reading, diagnostics, placeOf(fatbin, label)));
-        images[index] = contents ? { ...label, contents } : { ...label, damaged: true };
+        const contents = opened && (await contentsOf(opened, reading, diagnostics, fatbin, label));
+        images[index] = contents ? { ...label, contents } : { ...label, unreadable: true };
       }
     }
     yield fatbin;
@@ -83,19 +85,21 @@ export async function* readFatbins(
 
 async function contentsOf(
   opened: SourceModule | Cubin,
-  { reports, filter, headers = false }: Reading,
+  { reports, filter, headers, sizes }: Reading,
   diagnostics: DiagnosticList,
-  place: Place | undefined,
+  fatbin: Fatbin,
+  label: Image,
 ): Promise<ImageContents> {
+  const place = placeOf(fatbin, label);
   await filter?.names.prepare(
     isCubin(opened) ? opened.kernels : opened.functions.map(({ header }) => header),
   );
   const pattern = filter?.pattern;
   const keeps = (name: string): boolean => !pattern || pattern.match(name) !== undefined;
-  const detail = { keeps, headers };
+  const detail = { keeps, headers, sizes, isFile: !!fatbin.bare && !fatbin.host };
   if (isCubin(opened)) {
     const contents = contentsOfCubin(opened, detail);
-    const found = reports && lintCompiled(contents.kernels, place!.image!.arch!, DEFAULT_SETTINGS);
+    const found = reports && lintCompiled(contents.kernels, label.arch!, DEFAULT_SETTINGS);
     diagnostics.add(found?.filter(reports!) ?? [], undefined, place);
     return contents;
   }

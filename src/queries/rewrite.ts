@@ -1,4 +1,4 @@
-import type { AnyInput } from "../input/input.js";
+import type { FileInput } from "../input/input.js";
 import { modulesOfInput } from "../input/text.js";
 import { fixModule } from "../lint/fix.js";
 import type { Settings } from "../lint/settings.js";
@@ -21,7 +21,7 @@ export interface RewriteResult extends FileResult {
 }
 
 export function formatFile(
-  input: AnyInput,
+  input: FileInput,
   options: QueryOptions,
   sink: TextSink,
 ): Promise<RewriteResult> {
@@ -42,7 +42,7 @@ export interface FixResult extends RewriteResult {
 }
 
 export async function fixFile(
-  input: AnyInput,
+  input: FileInput,
   settings: Settings,
   options: QueryOptions,
   sink: TextSink,
@@ -60,7 +60,7 @@ export async function fixFile(
 }
 
 export async function rewrite(
-  input: AnyInput,
+  input: FileInput,
   options: QueryOptions,
   sink: TextSink,
   change: (module: SourceModule, diagnostics: DiagnosticList) => readonly Splice[],

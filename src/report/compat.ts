@@ -1,22 +1,26 @@
-import { CUDA_ERRORS } from "../analysis/load/load-failure.js";
+import { CUDA_ERRORS } from "../analysis/load/describe-failure.js";
+import { VERDICT_OF_CAUSE, type Verdict } from "../analysis/load/verdict.js";
 import type { Demangle } from "../names/demangler.js";
 import { plainName, shortenName } from "../names/shorten.js";
 import type { CompatResult, GpuCompat, LoadProblem } from "../queries/compat.js";
 import { NEWEST_DRIVER } from "../targets/drivers.js";
+import { groupBy } from "../text/group.js";
 import { counted, printable } from "../text/phrase.js";
 import { displayName } from "./pretty.js";
-import { table } from "./table.js";
-import { asLines, paragraph, wrap, type Style, type Theme } from "./theme.js";
+import { table, type Column } from "./table.js";
+import { paragraph, sectionsOf, wrap, type Style, type Theme } from "./theme.js";
 
-const STYLES: Readonly<Record<GpuCompat["kernels"], Style>> = {
-  all: "green",
-  some: "yellow",
-  none: "red",
-  unknown: "cyan",
-};
 /** The JSON has them all. */
 const MAX_MEMBERS = 10;
 const MAX_LISTED = 5;
+
+export const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = {
+  yes: "green",
+  likely: "green",
+  unknown: "yellow",
+  partly: "red",
+  no: "red",
+};
 
 /** `named` is whether the user chose the GPUs. Each then gets its reasons in full. */
 export function prettyCompat(
@@ -25,56 +29,82 @@ export function prettyCompat(
   demangle: Demangle,
   theme: Theme,
 ): string {
-  const { file, files, modules, cubins, driver } = result;
-  // GPUs from before 2014 get a line only where there is something to say of them.
-  const gpus = result.gpus.filter(
-    ({ capability, loads }) => loads || named || Number(capability) >= 5,
-  );
-  const ofModules = table(
-    modules,
+  const gpus = shownGpus(result, named);
+  const listing = result.cubins.map(({ arch, count }) => `${arch}\u00a0(${count})`).join(", ");
+  return sectionsOf([
+    [theme.paint("bold", compatTitle(result)), ...table(gpus, gpuColumns(named), theme)],
+    ...(named ? gpus.flatMap((gpu) => problemSections(gpu, demangle, theme)) : []),
+    compatNotes(gpus, named).map((note) => paragraph(note, theme, "")),
     [
-      { title: "modules", cell: ({ count }) => count, alignRight: true },
-      { title: "PTX", cell: ({ isa }) => isa },
-      { title: "target", cell: ({ target }) => target },
-      { title: "oldest toolkit", cell: ({ cuda }) => cuda && `CUDA ${cuda}` },
+      ...(listing ? [wrap(`cubins: ${listing}`, theme.width).replaceAll("\u00a0", " ")] : []),
+      ...(result.modules.length > 0 ? table(result.modules, MODULE_COLUMNS, theme) : ["no PTX"]),
     ],
-    theme,
-  );
-  const ofGpus = table(
-    gpus,
-    [
-      { title: "GPU", cell: ({ capability }) => capability, alignRight: true },
-      {
-        title: named ? "name" : "such as",
-        cell: ({ name, names, generation }) => name ?? names[0] ?? generation,
-      },
-      { title: "loads", cell: showKernels, style: ({ kernels }) => STYLES[kernels] },
-      { title: "drivers", cell: showDrivers },
-      {
-        title: "why",
-        cell: ({ reason, jit, served }) => reason + (jit && jit === served ? ", by JIT" : ""),
-      },
-    ],
-    theme,
-  );
-  const listing = cubins.map(({ arch, count }) => `${arch}\u00a0(${count})`).join(", ");
-  const hasProblems = gpus.some(({ problems }) => problems.length > 0);
-  const notes = [
-    ...noteLines(named ? gpus : gpus.filter(({ kernels }) => kernels === "unknown")),
-    ...(!named && hasProblems
-      ? ["Name a GPU with --gpu to see its error, its missing kernels and the fix."]
-      : []),
-  ];
-  return asLines([
-    theme.paint("bold", files ? `${counted(files.length, "file")} together` : displayName(file)) +
-      (driver ? `, with driver ${driver}` : ""),
-    ...(modules.length > 0 ? ofModules : ["no PTX"]),
-    ...(listing ? ["", wrap(`cubins: ${listing}`, theme.width).replaceAll("\u00a0", " ")] : []),
-    "",
-    ...ofGpus,
-    ...(named ? gpus.flatMap((gpu) => problemLines(gpu, demangle, theme)) : []),
-    ...(notes.length > 0 ? ["", ...notes.map((note) => paragraph(note, theme, ""))] : []),
   ]);
+}
+
+export function compatTitle({ file, files, driver }: CompatResult): string {
+  return (
+    (files ? `${counted(files.length, "file")} together` : displayName(file)) +
+    (driver ? `, with driver ${driver}` : "")
+  );
+}
+
+/** GPUs from before 2014 get a line only where there is something to say of them. */
+export function shownGpus({ gpus }: CompatResult, named: boolean): GpuCompat[] {
+  return gpus.filter(({ capability, loads }) => loads || named || Number(capability) >= 5);
+}
+
+export function gpuColumns(named: boolean): Column<GpuCompat>[] {
+  return [
+    { title: "GPU", cell: ({ capability }) => capability, alignRight: true },
+    {
+      title: named ? "name" : "such as",
+      cell: ({ name, names, generation }) => name ?? names[0] ?? generation,
+    },
+    {
+      title: "verdict",
+      cell: ({ verdict }) => verdict,
+      style: ({ verdict }) => VERDICT_STYLES[verdict],
+    },
+    { title: "loads", cell: showKernels },
+    { title: "drivers", cell: showDrivers },
+    { title: "why", cell: ({ summary }) => summary },
+  ];
+}
+
+const MODULE_COLUMNS: readonly Column<CompatResult["modules"][number]>[] = [
+  { title: "modules", cell: ({ count }) => count, alignRight: true },
+  { title: "PTX", cell: ({ isa }) => isa },
+  { title: "target", cell: ({ target }) => target },
+  { title: "oldest toolkit", cell: ({ cuda }) => cuda && `CUDA ${cuda}` },
+];
+
+/** Whether it is about kernels for other GPUs, which are no reason for alarm. */
+export function isQuiet({ cause }: Pick<LoadProblem, "cause">, verdict: Verdict): boolean {
+  return VERDICT_OF_CAUSE[cause] === "likely" && verdict !== "no";
+}
+
+export function compatNotes(gpus: readonly GpuCompat[], named: boolean): string[] {
+  if (!named) {
+    const advice = "Name a GPU with --gpu to see its error, its missing kernels and the fix.";
+    return [
+      ...noteLines(gpus.filter(({ kernels }) => kernels === "unknown")),
+      ...(gpus.some(({ problems }) => problems.length > 0) ? [advice] : []),
+    ];
+  }
+  const quiet = gpus.flatMap(({ capability, problems, verdict }) => {
+    const count = problems.reduce(
+      (sum, problem) => sum + (isQuiet(problem, verdict) ? problem.missing : 0),
+      0,
+    );
+    return count > 0
+      ? `${capability}: ${counted(count, "kernel")} ${count === 1 ? "is" : "are"} meant for other GPUs.`
+      : [];
+  });
+  const advice = gpus.some(({ verdict, passes }) => verdict === "likely" && !passes)
+    ? ["With --accept likely, that verdict passes."]
+    : [];
+  return [...quiet, ...advice, ...noteLines(gpus)];
 }
 
 /** Each note once, with its GPUs unless it is for all of them. */
@@ -104,26 +134,25 @@ export function showDrivers({ drivers }: GpuCompat): string | null {
 }
 
 /** One block for each library that lacks something. */
-function problemLines(
-  { capability, name, problems }: GpuCompat,
+export function problemSections(
+  { capability, name, problems, verdict }: GpuCompat,
   demangle: Demangle,
   theme: Theme,
-): string[] {
+): string[][] {
   const gpu = name ? `${capability} (${name})` : capability;
-  const members = [...new Set(problems.map(({ member }) => member))];
-  const lines = members.slice(0, MAX_MEMBERS).flatMap((member) => [
-    "",
-    ...memberLines(
-      gpu,
-      problems.filter((problem) => problem.member === member),
-      demangle,
-      theme,
-    ),
-  ]);
+  const members = [
+    ...groupBy(
+      problems.filter((problem) => !isQuiet(problem, verdict)),
+      ({ member }) => member,
+    ).values(),
+  ];
+  const sections = members
+    .slice(0, MAX_MEMBERS)
+    .map((own) => memberLines(gpu, own, demangle, theme));
   const rest = members.length - MAX_MEMBERS;
   return rest > 0
-    ? [...lines, "", `On ${gpu}, ${rest} more files lack kernels. --format json lists all.`]
-    : lines;
+    ? [...sections, [`On ${gpu}, ${rest} more files lack kernels. --format json lists all.`]]
+    : sections;
 }
 
 function memberLines(
@@ -150,7 +179,9 @@ function memberLines(
     ...kernelLines(kernels, demangle, theme),
     ...field(
       "error",
-      problems.map(({ error }) => `"${CUDA_ERRORS[error]}" (${error})`),
+      problems
+        .filter(({ cause }) => cause !== "unread")
+        .map(({ error }) => `"${CUDA_ERRORS[error]}" (${error})`),
     ),
     ...field(
       "why",

@@ -3,21 +3,23 @@ import type { OccupancyStep } from "../analysis/launch/occupancy-steps.js";
 import type { SmResource } from "../analysis/launch/occupancy.js";
 import { describeImage } from "../analysis/load/describe-failure.js";
 import { shortenName } from "../names/shorten.js";
-import type { LaunchOccupancy, LaunchResult } from "../queries/launch.js";
+import type { LaunchOccupancy, LaunchResult } from "../queries/judge-launch.js";
 import { counted, listed, printable } from "../text/phrase.js";
 import { headline } from "./pretty.js";
-import { asLines, paragraph, wrap, type Style, type Theme } from "./theme.js";
+import { paragraph, sectionsOf, wrap, type Style, type Theme } from "./theme.js";
 
 const RESOURCES: Readonly<Record<SmResource, string>> = {
   warps: "the warps that an SM holds",
   blocks: "the blocks that an SM holds",
   registers: "registers",
   sharedMemory: "shared memory",
+  barriers: "barriers",
 };
 
 const BLOCK_NOTES: Readonly<Record<LaunchResult["blockFrom"], string>> = {
   given: "",
   reqntid: " (from .reqntid)",
+  record: " (from Triton's record)",
   recommended: " (recommended)",
 };
 
@@ -35,7 +37,11 @@ export function launchVerdict(result: LaunchResult): {
     grid && `grid ${showShape(grid)}`,
     cluster && `cluster ${showShape(cluster)}`,
   ];
-  const rest = `on ${gpu} with ${shapes.filter(Boolean).join(", ")}`;
+  const room =
+    launches && result.maxDynamicSharedBytes !== null
+      ? `, and at most ${result.maxDynamicSharedBytes} bytes of dynamic shared memory`
+      : "";
+  const rest = `on ${gpu} with ${shapes.filter(Boolean).join(", ")}${room}`;
   if (launches === false) return { verdict: "does not launch", style: "red", rest };
   if (launches === null) return { verdict: "may launch", style: "yellow", rest };
   if (maxRegisters === null) return { verdict: "launches", style: "green", rest };
@@ -54,6 +60,9 @@ export function launchFacts(result: LaunchResult): string[] {
   return [
     occupancy &&
       `This is the ${source}, with ${registers}${sharedBytes} bytes of shared memory a block.`,
+    !!result.stackBytes &&
+      `A thread's stack is ${result.stackBytes} bytes${result.spills === null ? "" : `, with ${result.spills || "no"} spill and refill instructions`}.`,
+    result.smsNeeded !== null && `The cooperative grid needs ${counted(result.smsNeeded, "SM")}.`,
     gridInBlocks && `The grid counts clusters, so it makes ${volume(gridInBlocks)} blocks.`,
     tiles && `The block splits into ${counted(tiles.count, "tile")} of ${tiles.size}.`,
     launches && occupancy && describeOccupancy(occupancy),
@@ -76,10 +85,7 @@ export function prettyLaunch(result: LaunchResult, name: string, theme: Theme): 
       ? ["Assumed:", ...assumptions.map((text) => wrap(`- ${text}`, theme.width))]
       : [],
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map(asLines)
-    .join("\n");
+  return sectionsOf(sections);
 }
 
 function describeOccupancy({
@@ -93,13 +99,19 @@ function describeOccupancy({
   return `Occupancy is ${Math.round(percent)}%: ${counted(blocksPerSm, "block")} and ${warpsPerSm} of ${maxWarpsPerSm} warps per SM, limited by ${limits}.`;
 }
 
-function describeStep({ registers, sharedBytes, blocksPerSm, percent }: OccupancyStep): string {
+function describeStep({ registers, sharedBytes, bounds, percent }: OccupancyStep): string {
   const needs = [
     registers !== null && `${registers} registers`,
     sharedBytes !== null && `${sharedBytes} bytes of shared memory`,
   ];
-  const how = registers === null ? "" : `, \`.minnctapersm ${blocksPerSm}\``;
-  return `The next step is at ${listed(needs.filter((need) => need !== false))}${how}: ${Math.round(percent)}%.`;
+  const step = `The next step is at ${listed(needs.filter((need) => need !== false))}: ${Math.round(percent)}%.`;
+  if (!bounds) return step;
+  const { maxntid, minnctapersm } = bounds;
+  const how =
+    maxntid === null
+      ? `\`.minnctapersm ${minnctapersm}\``
+      : `\`__launch_bounds__(${maxntid}, ${minnctapersm})\`, which is \`.maxntid ${maxntid} .minnctapersm ${minnctapersm}\``;
+  return `${step} Ask for it with ${how}. With fewer registers, the kernel may spill.`;
 }
 
 function chartLines({ byBlockSize }: LaunchOccupancy, { paint }: Theme): string[] {

@@ -11,3 +11,8 @@ export function pageWith(emptyPage: string, base64: string): string {
   const at = emptyPage.indexOf(SURVEY_SLOT) + OPENING.length;
   return emptyPage.slice(0, at) + base64 + emptyPage.slice(at);
 }
+
+/** Whether a file that starts so is the page, empty or with a survey. */
+export function isPage(start: string): boolean {
+  return start.startsWith("<!doctype html>") && start.includes("<title>ptx-header</title>");
+}

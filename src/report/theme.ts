@@ -37,3 +37,11 @@ export function paragraph(text: string, { wraps, width }: Theme, indent?: string
 export function asLines(lines: readonly string[]): string {
   return lines.map((line) => `${line}\n`).join("");
 }
+
+/** Groups of lines, with a blank line between those that have any. */
+export function sectionsOf(sections: readonly (readonly string[])[]): string {
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map(asLines)
+    .join("\n");
+}

@@ -1,14 +1,19 @@
 import { argumentLayout, type ArgumentLayout } from "../analysis/args/argument-layout.js";
+import { withTypesFromName } from "../analysis/args/types-from-name.js";
+import type { DistinctKernel } from "../analysis/kernel/identity.js";
 import { defaultArch, listKernel, withTypes } from "../analysis/kernel/kernels.js";
 import { volume } from "../analysis/kernel/shape.js";
-import { occupancyCurves, type OccupancyCurve } from "../analysis/launch/occupancy-steps.js";
-import type { BlockUsage } from "../analysis/launch/occupancy.js";
-import { copiesNamed, loadedKernel } from "../analysis/load/loaded-kernel.js";
+import {
+  occupancyCurves,
+  type CurveFigure,
+  type OccupancyCurve,
+} from "../analysis/launch/occupancy-steps.js";
+import { byFatbin, loadedKernel } from "../analysis/load/loaded-kernel.js";
 import { resolve } from "../analysis/load/resolve.js";
 import { byPreference } from "../analysis/load/select-image.js";
-import type { ListedKernel } from "../model/kernel.js";
+import type { KernelDefinition, ListedKernel } from "../model/kernel.js";
 import type { Fatbin, KernelCopy } from "../model/package.js";
-import type { LaunchResult } from "../queries/launch.js";
+import type { LaunchResult } from "../queries/judge-launch.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { capabilityOf, gpuAt, GPUS, type Gpu } from "../targets/gpus.js";
 import { UsageError } from "../text/usage-error.js";
@@ -27,18 +32,17 @@ export interface KernelDetail {
   readonly layout: ArgumentLayout | string;
 }
 
-/** Nothing if the file has no kernel of this name. */
 export function kernelDetail(
   fatbins: readonly Fatbin[],
-  name: string,
+  of: DistinctKernel,
+  demangled: string,
   givenGpu?: Gpu,
   driver?: number,
-): KernelDetail | undefined {
-  const copies = copiesNamed(fatbins, name).sort((a, b) => byPreference(b.image, a.image));
-  if (copies.length === 0) return undefined;
+): KernelDetail {
+  const copies = of.copies.toSorted((a, b) => byPreference(b.image, a.image));
   const gpu = givenGpu ?? builtFor(copies);
   const arch = new GpuArch(gpu.sm);
-  const loaded = loadedKernel(copies, resolve(fatbins, gpu, driver));
+  const loaded = loadedKernel(copies, byFatbin(resolve(fatbins, gpu, driver)), driver);
   const kernel = listKernel(loaded, arch);
   const ptx = [loaded, ...copies].find(({ definition }) => definition.source);
 
@@ -50,29 +54,32 @@ export function kernelDetail(
       isLoaded: copy.image === loaded.image && !loaded.failure && !loaded.cubinAssumed,
     })),
     header: ptx?.definition.source?.header ?? null,
-    layout: layoutOf(withTypes(kernel, ptx ? [listKernel(ptx, arch)] : [])),
+    layout: layoutOf(
+      withTypesFromName(withTypes(kernel, ptx ? [listKernel(ptx, arch)] : []), demangled),
+    ),
   };
 }
 
 /** Occupancy against each figure of a launch, and that figure's value in the launch. */
 export type LaunchCurves = Record<
-  keyof BlockUsage,
+  CurveFigure,
   { readonly curve: OccupancyCurve; readonly current: number }
 >;
 
 /** Nothing where the launch has no occupancy. */
 export function launchCurves(
-  fatbins: readonly Fatbin[],
+  { bounds, compiled }: KernelDefinition,
   gpu: Gpu,
-  { kernel, block, occupancy, sharedBytes }: LaunchResult,
-  driver?: number,
+  { block, occupancy, sharedBytes }: LaunchResult,
 ): LaunchCurves | undefined {
   if (!occupancy) return undefined;
-  const { bounds } = loadedKernel(
-    copiesNamed(fatbins, kernel),
-    resolve(fatbins, gpu, driver),
-  ).definition;
-  const usage = { threads: volume(block), registers: occupancy.registers, sharedBytes };
+
+  const usage = {
+    threads: volume(block),
+    registers: occupancy.registers,
+    sharedBytes,
+    barriers: compiled?.barriers,
+  };
   const curves = occupancyCurves(bounds, gpu, usage);
   return {
     threads: { curve: curves.threads, current: usage.threads },

@@ -1,35 +1,55 @@
 import { listKernel } from "../analysis/kernel/kernels.js";
-import { KernelMerger, type KernelRow } from "../analysis/kernel/merge-kernels.js";
+import { mergedKernel, type KernelRow } from "../analysis/kernel/merge-kernels.js";
 import { coverageOf } from "../analysis/load/coverage.js";
-import { copiesIn, copiesOf } from "../analysis/load/loaded-kernel.js";
-import type { Fatbin, KernelCopy } from "../model/package.js";
+import type { Device } from "../analysis/load/gaps.js";
+import type { Inventory } from "../analysis/load/inventory.js";
+import { byFatbin, loadedKernel } from "../analysis/load/loaded-kernel.js";
+import { VERDICT_OF_CAUSE } from "../analysis/load/verdict.js";
 import { GpuArch } from "../targets/gpu-arch.js";
-import type { Gpu } from "../targets/gpus.js";
+
+/** A row for each kernel of each library. */
+export interface SurveyRow extends KernelRow {
+  /** It stays the same whatever the GPU, the search and the order. */
+  readonly key: number;
+  /** How the GPU gets the kernel. Null if no GPU was given, or if the file cannot tell. */
+  readonly loads: "cubin" | "jit" | "other GPUs" | "missing" | null;
+}
 
 /**
- * One row for each kernel name. Its figures are those of the images that the GPU loads. With no
- * GPU, or for a kernel that the GPU does not get, each is the highest of all the kernel's images.
+ * Its figures are those of the copy that the GPU loads, and a kernel that the GPU does not get has
+ * none. With no GPU, each figure is the highest of all the kernel's images.
  */
-export function kernelRows(fatbins: readonly Fatbin[], gpu?: Gpu, driver?: number): KernelRow[] {
-  const all = copiesIn(fatbins);
-  if (!gpu) return [...merged(all).values()];
-  const { served, missing, resolved } = coverageOf(fatbins, gpu, driver);
-  const loaded = merged(resolved.flatMap(copiesOf), new GpuArch(gpu.sm));
-  const others = merged(all.filter(({ definition }) => !loaded.has(definition.name)));
-  const loadsOf = (name: string): KernelRow["loads"] => {
-    const image = served.get(name);
-    if (image) return image.kind === "ptx" ? "jit" : "cubin";
-    return missing.has(name) ? "missing" : undefined;
-  };
-  return [...loaded.values(), ...others.values()].map((kernel) => ({
-    ...kernel,
-    loads: loadsOf(kernel.name),
-  }));
+export function kernelRows(inventory: Inventory, device?: Device): SurveyRow[] {
+  const coverage = device && coverageOf(inventory, device);
+  const causes = new Map(coverage?.gaps.map(({ kernel, cause }) => [kernel, cause]));
+  const loads = byFatbin(coverage?.resolved ?? []);
+  return inventory.kernels.map((kernel, key) => {
+    const highest = (): KernelRow => mergedKernel(kernel.copies.map((copy) => listKernel(copy)));
+    if (!device) return { ...highest(), key, loads: null };
+    const own = loadedKernel(kernel.copies, loads, device.driver);
+    const served = own.failure || own.cubinAssumed ? coverage!.served.get(kernel.id) : own;
+    if (served) {
+      const listed = listKernel(served, new GpuArch(device.gpu.sm));
+      return {
+        ...listed,
+        member: own.fatbin.member,
+        boundsDiffer: false,
+        key,
+        loads: served.image.kind === "ptx" ? "jit" : "cubin",
+      };
+    }
+    const cause = causes.get(kernel);
+    if (!cause) return { ...highest(), key, loads: null };
+    const isForOthers = VERDICT_OF_CAUSE[cause] === "likely" && coverage!.verdict !== "no";
+    return { ...highest(), ...NO_FIGURES, key, loads: isForOthers ? "other GPUs" : "missing" };
+  });
 }
 
-/** By name alone, as `compat` counts kernels: the members of a wheel are not kept apart. */
-function merged(copies: readonly KernelCopy[], arch?: GpuArch): ReadonlyMap<string, KernelRow> {
-  const merger = new KernelMerger();
-  merger.add(copies.map((copy) => ({ ...listKernel(copy, arch), member: null })));
-  return merger.members.get(null) ?? new Map();
-}
+const NO_FIGURES = {
+  registers: null,
+  registerBudget: null,
+  sharedBytes: 0,
+  stackBytes: null,
+  spills: null,
+  codeBytes: null,
+};

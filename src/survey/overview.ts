@@ -33,7 +33,7 @@ export function overviewOf({ result, fatbins, contents }: Survey): SurveyOvervie
 }
 
 /** Any text is read as a PTX module, so a module must show some sign of being one. */
-function isReadableCode({ kind, isa, contents, damaged }: Image): boolean {
-  if (damaged) return false;
+function isReadableCode({ kind, isa, contents, unreadable }: Image): boolean {
+  if (unreadable) return false;
   return kind === "cubin" || (kind === "ptx" && (isa !== null || !!contents?.kernels.length));
 }

@@ -16,6 +16,8 @@ const FIELDS = Object.keys({
   bounds: true,
   params: true,
   sharedBytes: true,
+  isLocal: true,
+  takesSharedPointer: true,
   compiled: true,
   source: true,
 } satisfies Record<keyof Tables, true>) as (keyof Tables)[];

@@ -1,6 +1,5 @@
 import type { AnyInput } from "../input/input.js";
 import { ContentsSummary, type ImageGroup } from "../queries/contents-summary.js";
-import { DiagnosticList } from "../queries/file-result.js";
 import type { QueryOptions } from "../queries/options.js";
 import { everyImage, readPackage, type ReadFile } from "../queries/read-package.js";
 
@@ -13,13 +12,12 @@ export interface Survey extends ReadFile {
 }
 
 export async function surveyFile(input: AnyInput, options: QueryOptions): Promise<Survey> {
-  const diagnostics = new DiagnosticList({ ...options, excerpts: true });
-  const fatbins = await readPackage(
+  const file = await readPackage(
     input,
     { opens: everyImage, reports: () => true, headers: true },
-    diagnostics,
+    { ...options, excerpts: true },
   );
   const summary = new ContentsSummary();
-  for (const fatbin of fatbins) summary.add(fatbin);
-  return { result: diagnostics.result(), fatbins, contents: summary.result() };
+  for (const fatbin of file.fatbins) if (!fatbin.isLeftOver) summary.add(fatbin);
+  return { ...file, contents: summary.result() };
 }

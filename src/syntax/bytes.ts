@@ -24,8 +24,8 @@ const NOT_TEXT: readonly (readonly [signature: RegExp, message: string])[] = [
 
 /** The one error of a file that is not ASCII text at all, known by how it starts. */
 export function notText(start: string): Diagnostic | undefined {
-  const head = start.slice(0, SIGNATURE_LENGTH);
-  const message = formatOf(head)
+  const head = start.slice(0, 64);
+  const message = formatOf(start.slice(0, SIGNATURE_LENGTH))
     ? BINARY
     : NOT_TEXT.find(([signature]) => signature.test(head))?.[1];
   return message ? error(READER_RULES.notText.id, message, { start: 0, end: 0 }) : undefined;

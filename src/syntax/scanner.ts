@@ -4,7 +4,7 @@ import { isNameCharacter } from "./code.js";
 
 /**
  * Text at a module's top level that the lexer must not see; or, with no length, a place where a
- * module may begin, or a `.shared` declaration in a block.
+ * module may begin, or a `.shared` or `.const` declaration in a block.
  */
 export interface Mark extends Span {
   readonly kind:
@@ -14,6 +14,7 @@ export interface Mark extends Span {
     | "unclosed comment"
     | "version"
     | "shared"
+    | "const"
     | BannerKind;
 }
 
@@ -31,7 +32,7 @@ const MEMBER_LINE = /(?<![^\n])member [^\n]+:\r?\n/y;
 const STOPS =
   /[{}"]|\/[/*]|@@DWARF|Fatbin \w{1,16} code:|member |\.(?:version[ \t]+\d|nv_intermediate_source_section|source_begin)/g;
 const STOPS_IN_RECOVERY = new RegExp(
-  `${STOPS.source}|(?<![\\w$])\\.shared|(?:\\.(?:visible|weak)[ \\t]+)?\\.(?:entry|func)(?![\\w$])`,
+  `${STOPS.source}|(?<![\\w$])\\.(?:shared|const)|(?:\\.(?:visible|weak)[ \\t]+)?\\.(?:entry|func)(?![\\w$])`,
   "g",
 );
 
@@ -59,13 +60,20 @@ export class Scanner {
   private nextQuote = -1;
   private nextSlash = -1;
   private nextShared = -1;
+  private nextConst = -1;
 
   constructor(recovering = false) {
     this.recovering = recovering;
   }
 
   scan(piece: string): void {
-    this.nextOpen = this.nextClose = this.nextQuote = this.nextSlash = this.nextShared = -1;
+    this.nextOpen =
+      this.nextClose =
+      this.nextQuote =
+      this.nextSlash =
+      this.nextShared =
+      this.nextConst =
+        -1;
     for (let at = 0; at < piece.length;) {
       if (this.open) at = this.skipToCloser(piece, at, this.open.closer);
       else if (this.banner) at = this.skipBanner(piece, at, this.banner);
@@ -103,13 +111,22 @@ export class Scanner {
       if (this.nextClose < at) this.nextClose = find(piece, "}", at);
       if (this.nextQuote < at) this.nextQuote = find(piece, '"', at);
       if (this.nextSlash < at) this.nextSlash = find(piece, "/", at);
-      if (this.nextShared < at) this.nextShared = findShared(piece, at);
-      at = Math.min(this.nextOpen, this.nextClose, this.nextQuote, this.nextSlash, this.nextShared);
+      if (this.nextShared < at) this.nextShared = findSpace(piece, at, ".s", "hared");
+      if (this.nextConst < at) this.nextConst = findSpace(piece, at, ".co", "nst");
+      at = Math.min(
+        this.nextOpen,
+        this.nextClose,
+        this.nextQuote,
+        this.nextSlash,
+        this.nextShared,
+        this.nextConst,
+      );
       if (at === piece.length) break;
       if (at === this.nextOpen) this.depth++;
       else if (at === this.nextClose) this.closeBrace(at);
       else if (at === this.nextQuote) this.enter('"', at);
-      else if (at === this.nextShared) this.markShared(at);
+      else if (at === this.nextShared) this.markSpace("shared", at);
+      else if (at === this.nextConst) this.markSpace("const", at);
       else if (this.enter(piece.slice(at, at + 2), at)) at++;
       at++;
     }
@@ -127,8 +144,9 @@ export class Scanner {
     else if (word === "}") this.closeBrace(at);
     else if (word === ".nv_intermediate_source_section") this.inSourceSection = true;
     else if (word === ".source_begin") this.inSourceSection &&= this.enter(word, at);
-    else if (word === ".shared") this.markShared(at);
-    else if (word === "member ") this.beginMember(piece, at);
+    else if (word === ".shared" || word === ".const") {
+      this.markSpace(word === ".const" ? "const" : "shared", at);
+    } else if (word === "member ") this.beginMember(piece, at);
     else if (!this.enter(word, at)) this.beginStatement(word, at);
     return stops.lastIndex;
   }
@@ -159,8 +177,8 @@ export class Scanner {
     this.mark("block", this.blockStart, this.base + at + 1);
   }
 
-  private markShared(at: number): void {
-    if (this.depth > 0) this.mark("shared", this.base + at, this.base + at);
+  private markSpace(kind: "shared" | "const", at: number): void {
+    if (this.depth > 0) this.mark(kind, this.base + at, this.base + at);
   }
 
   private beginStatement(word: string, at: number): void {
@@ -203,11 +221,14 @@ function find(text: string, character: string, from: number): number {
   return found < 0 ? text.length : found;
 }
 
-/** The next `.shared` that is not a part of an instruction's name, as it is in `ld.shared.u32`. */
-function findShared(text: string, from: number): number {
-  // An `h` is found several times as fast as a dot.
-  for (let h = from + 1; (h = text.indexOf("hared", h + 1)) >= 0;) {
-    if (!isNameCharacter(text.charAt(h - 3)) && text.startsWith(".s", h - 2)) return h - 2;
+/**
+ * The next state space that is not a part of an instruction's name, as it is in `ld.shared.u32`. It
+ * is given in two parts, since its rarest letter is found several times as fast as a dot.
+ */
+function findSpace(text: string, from: number, head: string, tail: string): number {
+  for (let at = from + head.length - 1; (at = text.indexOf(tail, at + 1)) >= 0;) {
+    const start = at - head.length;
+    if (!isNameCharacter(text.charAt(start - 1)) && text.startsWith(head, start)) return start;
   }
   return text.length;
 }

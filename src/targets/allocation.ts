@@ -1,5 +1,6 @@
 import { PARAM_BYTES } from "./feature-gates.js";
 import { GpuArch } from "./gpu-arch.js";
+import type { SmLimits } from "./gpus.js";
 
 // How an SM gives out registers and shared memory, and where a kernel's parameters go.
 
@@ -38,3 +39,12 @@ export function bankOffset(sm: number, paramBytes: number): number {
   const isVolta = sm >= 70 && sm < 90 && paramBytes <= PARAM_BYTES.small;
   return isVolta ? BANK_OFFSETS.volta : BANK_OFFSETS.others;
 }
+
+/** The barriers of an SM. Before 9.0 they set no limit. Source: `cuda_occupancy.h`. */
+export function barriersPerSm(sm: number, { blocks }: SmLimits): number {
+  if (sm < 90) return Infinity;
+  return sm === 101 || sm >= 110 ? blocks : 2 * blocks;
+}
+
+/** The `.const` data of a module, or of a link. Source: PTX ISA, "Constant State Space". */
+export const CONST_BYTES = 65_536;

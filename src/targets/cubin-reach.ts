@@ -5,7 +5,7 @@ import { gpuAt } from "./gpus.js";
 // Which GPUs run a cubin. Source: the CUDA programming guide, "Binary Compatibility".
 
 /** CUDA 13.2 builds for Orin as for any Arm server, so its driver runs the cubins of other chips. */
-export const ORIN = { sm: 87, cuda: "13.2", driver: 595 } as const;
+export const ORIN = { sm: 87, driver: 595 } as const;
 
 /** `wanted` is an architecture that the cubin's own does not rule out as a `.target`. */
 export function cubinRunsOn(own: GpuArch, wanted: GpuArch): boolean {

@@ -37,16 +37,33 @@ const LAST_DRIVER_OF_GENERATION: Readonly<Record<string, number>> = {
   Volta: 580,
 };
 
+/** Jetson drivers have their own numbers. From 540.4, JetPack 6 has CUDA 12.6, as r560 does. */
+const JETPACK_6 = { major: 540, minor: 4, branch: 560 } as const;
+
+/** Older drivers call a zstd image invalid, whatever toolkit made it. Source: ollama, pull 12258. */
+export const FIRST_DRIVER_FOR_ZSTD = 550;
+
+/** Source: the CUDA programming guide, "Function Parameters". */
+export const LARGE_PARAMETERS = { above: 4096, firstDriver: 530 } as const;
+
+/** With this driver or a newer one, a cubin of any known toolkit runs. */
+export const DRIVER_FOR_ANY_CUBIN = Math.max(...Object.values(FIRST_DRIVER_OF_MAJOR));
+
 /** Takes `570`, `r570`, `570.86.15` or a Windows version. Throws a UsageError on anything else. */
 export function toDriver(version: string | number): number {
   const valid = typeof version === "string" || typeof version === "number";
   requireArgument(valid, "driver", 'a version such as "570.86"', version);
-  const major = Number(/^r?([1-9]\d\d)(?:\.\d+){0,2}$/i.exec(String(version).trim())?.[1]);
+  const [, major = NaN, minor = 0] =
+    /^r?([1-9]\d\d)(?:\.(\d+))?(?:\.\d+)?$/i
+      .exec(String(version).trim())
+      ?.map((part) => Number(part ?? 0)) ?? [];
+  if (major === JETPACK_6.major && minor >= JETPACK_6.minor) return JETPACK_6.branch;
   if (major >= NEWEST_DRIVER) return major - (major % 5);
   const branch = BRANCHES.findLast((known) => known <= major);
   if (branch) return branch;
+  const isCuda = /^1\d\.\d+$/.test(String(version).trim());
   throw new UsageError(
-    `${quote(String(version))} is not a driver version. Give the "Driver Version" that nvidia-smi prints, such as 570.86.15, or a branch such as r570.`,
+    `${quote(String(version))} is ${isCuda ? "a CUDA version, and " : ""}not a driver version. Give the "Driver Version" that nvidia-smi prints, such as 570.86.15, or a branch such as r570.`,
   );
 }
 
@@ -79,4 +96,18 @@ export function describeFirstDriver(first: number): string {
   return first > NEWEST_DRIVER
     ? `a driver newer than r${NEWEST_DRIVER}`
     : `driver r${first} or newer`;
+}
+
+/** The CUDA version that comes with a branch, which is how a Jetson's user knows the driver. */
+export function cudaOfDriver(branch: number): string {
+  if (branch === JETPACK_6.branch) return "12.6";
+  return branch > NEWEST_DRIVER
+    ? ISAS.at(-1)![1]
+    : releaseOf(ISAS.findLast(([, , driver]) => (driver ?? Infinity) <= branch)?.[0] ?? "1.0")!
+        .cuda;
+}
+
+/** What to install for a branch. A Jetson's driver changes only with its JetPack. */
+export function describeUpdate(first: number, { tegra }: Gpu): string {
+  return tegra ? `a JetPack with CUDA ${cudaOfDriver(first)} or newer` : describeFirstDriver(first);
 }

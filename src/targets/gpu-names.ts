@@ -32,7 +32,7 @@ const IGNORED: readonly RegExp[] = [
   /(?<=\d.*)(?: \d)? \d{1,3}(?:[abcq]|b4|cme)$/g,
   // Memory, and the board revision that follows it on a V100.
   /\b\d+gb(?: (?:h|n|ls)$|\b)|(?<=\d.*)\b\d+ ?gb?\b|\bhbm\w*/g,
-  /\b(?:sxm\d?|pcie|nvl\d*|dgxs|fhhl|pg509 \d+|sff|ac|dc|oem|active|nvgpu)\b/g,
+  /\b(?:sxm\d?|pcie|nvl\d*|dgxs|fhhl|pg509 \d+|sff|ac|dc|oem|active|nvgpu|pc)\b/g,
   /laptop|mobile|notebook|embedded|(?:with )?max ?q(?: design)?|\bgpu\b/g,
   /(?<=pro.*)blackwell|workstation|server|edition|generation|developer kit/g,
   // NVIDIA dropped the Quadro brand with Ampere, but people still write it.

@@ -109,7 +109,7 @@ export const VARIANTS: readonly (readonly [sm: number, names: readonly string[]]
     "Quadro T600", "GRID RTX6000", "GRID RTX6000P", "GRID RTX8000", "GRID RTX8000P", "CMP 30HX",
     "CMP 40HX", "CMP 50HX",
   ]],
-  [80, ["A30X", "A100D", "A100DX", "A100X", "A800D", "AX800", "CMP 170HX"]],
+  [80, ["A30X", "A100D", "A100DX", "A100X", "A800D", "AX800", "CMP 170HX", "PG506-232"]],
   [86, [
     "A10M", "RTX 3050 Ti", "RTX 3060 Ti", "RTX 3070 Ti", "RTX 3080 Ti", "RTX 3090 Ti", "MX570 A",
     "RTX A500", "RTX A3000", "RTX A4000H", "CMP 70HX", "CMP 90HX",

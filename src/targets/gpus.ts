@@ -19,6 +19,8 @@ export interface Gpu {
   readonly tegra?: true;
   /** The product that the user named, so that an answer can use the same name. */
   readonly given?: string;
+  /** The driver, if the GPU was named by a line of `nvidia-smi` that has it. */
+  readonly driver?: string;
 }
 
 /** The same on every GPU that has `limits`. Source: `cuda::arch_traits` in CCCL. */
@@ -28,6 +30,8 @@ export const MAX_BLOCK = { x: 1024, y: 1024, z: 64 } as const;
 export const MAX_GRID = { x: 2 ** 31 - 1, y: 65_535, z: 65_535 } as const;
 export const MAX_REGISTERS_PER_THREAD = 255;
 export const REGISTERS_PER_SM = 65_536;
+/** Local memory, which holds the stack. Source: the CUDA programming guide. */
+export const MAX_STACK_BYTES = 512 * 1024;
 export const SHARED_BYTES_WITHOUT_OPT_IN = 48 * 1024;
 
 /** Source: NVIDIA's Hopper and Blackwell tuning guides. */
@@ -93,4 +97,14 @@ export function capabilityOf(number: number): string {
 /** "9.0 (H100)" */
 export function describeGpu({ sm, names, given = names[0] }: Gpu): string {
   return given ? `${capabilityOf(sm)} (${given})` : capabilityOf(sm);
+}
+
+/** Thor has no opt-in to a larger cluster. Source: JAX, pull 33720. */
+export function largestCluster({ tegra }: Gpu): number {
+  return tegra ? CLUSTERS.portableBlocks : CLUSTERS.maxBlocks;
+}
+
+/** Whether it is sold only with an Arm processor: Jetsons, and the products with a Grace. */
+export function needsArmHost({ tegra, sm, given = "" }: Gpu): boolean {
+  return !!tegra || sm === 121 || /\bG[HB][23]00\b/i.test(given);
 }

@@ -45,7 +45,7 @@ export function targetFor({ sm }: Gpu): Target {
   return Target.from(Math.floor(sm / 10), sm % 10);
 }
 
-/** Takes `90`, `9.0`, `sm_90` or `H100`. Throws a UsageError that gives the nearest names. */
+/** Takes `90`, `9.0`, `sm_90`, `H100` or a line of `nvidia-smi`. Throws a UsageError if unknown. */
 export function toGpu(gpu: Target | string, argument = "gpu"): Gpu {
   if (typeof gpu !== "string") {
     // By its shape, so that a copy made by JSON or by a worker is accepted too.
@@ -54,6 +54,7 @@ export function toGpu(gpu: Target | string, argument = "gpu"): Gpu {
     return gpuWith(gpu.capability.major, gpu.capability.minor);
   }
   const text = gpu.trim();
+  if (text.includes(",")) return gpuOfLine(text);
   const number = /^(?:sm_?)?(?:(\d{1,2})\.(\d+)|(\d{1,2})(\d))[af]?$/i.exec(text);
   if (number) return gpuWith(Number(number[1] ?? number[3]), Number(number[2] ?? number[4]));
   const sm = smOfProduct(text);
@@ -61,6 +62,15 @@ export function toGpu(gpu: Target | string, argument = "gpu"): Gpu {
   throw new UsageError(
     `unknown or ambiguous GPU ${quote(gpu)}. The nearest are ${listed(nearestProducts(text, 3))}. A capability such as 9.0 works too: \`nvidia-smi --query-gpu=compute_cap --format=csv\` prints it.`,
   );
+}
+
+/** `Tesla T4, 535.104.05, 7.5`, with any other fields and in any order. The capability decides. */
+function gpuOfLine(line: string): Gpu {
+  const fields = line.split(",").map((field) => field.trim());
+  const name = fields.find((field) => /^[a-z]/i.test(field) && !field.startsWith("GPU-"));
+  const driver = fields.find((field) => /^\d{3}\.\d+(?:\.\d+)?$/.test(field));
+  const gpu = toGpu(fields.find((field) => /^\d{1,2}\.\d$/.test(field)) ?? name ?? fields[0]!);
+  return { ...gpu, ...(name && { given: printable(name) }), ...(driver && { driver }) };
 }
 
 function gpuWith(major: number, minor: number): Gpu {

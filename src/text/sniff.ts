@@ -1,7 +1,23 @@
-export type Format = "cubin" | "elf" | "pe" | "coff" | "fatbin" | "ar" | "zip";
+/** `packed` is a compression or an archive that is not read here. */
+export type Format =
+  | "cubin"
+  | "elf"
+  | "pe"
+  | "coff"
+  | "fatbin"
+  | "ar"
+  | "zip"
+  | "tar"
+  | "gzip"
+  | "zstd"
+  | "packed"
+  | "cupy";
 
 /** How many bytes tell the format of a binary, and whether a file is text. */
-export const SIGNATURE_LENGTH = 64;
+export const SIGNATURE_LENGTH = 264;
+
+/** CuPy's cache starts each file with the SHA-1 of its code, in hex. */
+export const CUPY_PREFIX_BYTES = 40;
 
 const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
   // `e_machine` is 190.
@@ -13,6 +29,15 @@ const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
   ["pe", /^MZ.{0,58}\0/s],
   // x86-64, ARM64 or x86 with no optional header; or the large form that `/bigobj` writes.
   ["coff", /^(?:(?:\x64\x86|\x64\xaa|\x4c\x01).{14}\0\0|\0\0\xff\xff\x02\0.{6}\xc7\xa1\xba\xd1)/s],
+  ["gzip", /^\x1f\x8b\x08/],
+  ["zstd", /^\x28\xb5\x2f\xfd/],
+  ["tar", /^.{257}ustar(?:\0| {2})/s],
+  // xz, bzip2, LZ4, 7-Zip, RAR, RPM and Microsoft's cabinet.
+  [
+    "packed",
+    /^(?:\xfd7zXZ\0|BZh[1-9]1AY&SY|\x04"M\x18|7z\xbc\xaf|Rar!\x1a|\xed\xab\xee\xdb|MSCF\0)/,
+  ],
+  ["cupy", /^[\da-f]{40}(?:\x7fELF|P\xedU\xba|\s*(?:\/\/|\.version\s))/],
 ];
 
 /** The format of a binary, from its first bytes. */

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { FIXTURES } from "../support/fixtures.js";
+import { judgeLaunch } from "../../src/queries/judge-launch.js";
 import { kernelDetail, launchCurves } from "../../src/survey/kernel-detail.js";
 import { kernelRows } from "../../src/survey/kernel-rows.js";
-import { judgeLaunch } from "../../src/queries/launch.js";
 import { overviewOf } from "../../src/survey/overview.js";
 import { surveyFile } from "../../src/survey/survey.js";
 import { toGpu } from "../../src/targets/target.js";
+import { FIXTURES } from "../support/fixtures.js";
 
 const binary = (name) => surveyFile(readFileSync(`${FIXTURES}/binaries/${name}`), {});
 const ptx = (text) => surveyFile(`.version 8.0\n.target sm_80\n.address_size 64\n${text}`, {});

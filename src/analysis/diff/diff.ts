@@ -1,17 +1,19 @@
 import type { KernelDefinition } from "../../model/kernel.js";
+import type { Load } from "../../model/load.js";
 import type { Fatbin, KernelCopy } from "../../model/package.js";
 import { withoutBuildHashes } from "../../names/build-hash.js";
 import { ARCHS_BY_LAYOUT } from "../../targets/allocation.js";
 import { targetMismatch } from "../../targets/architectures.js";
 import type { GpuArch } from "../../targets/gpu-arch.js";
-import { describeGpu, GPUS } from "../../targets/gpus.js";
+import { GPUS } from "../../targets/gpus.js";
 import { groupBy } from "../../text/group.js";
-import { listed } from "../../text/phrase.js";
+import { listed, printable } from "../../text/phrase.js";
+import { copiesIn, distinctKernels, type DistinctKernel } from "../kernel/identity.js";
 import { defaultArch, listKernel } from "../kernel/kernels.js";
 import { describeImage } from "../load/describe-failure.js";
-import { copiesIn, copiesOf } from "../load/loaded-kernel.js";
+import { byFatbin } from "../load/loaded-kernel.js";
 import { isDumped, resolve } from "../load/resolve.js";
-import { archOf, type Destination } from "../module/compatibility.js";
+import { archOf, describeDestination, type Destination } from "../module/compatibility.js";
 import { exportChanges } from "./export-changes.js";
 import {
   kernelChanges,
@@ -20,6 +22,7 @@ import {
   type KernelChange,
 } from "./kernel-changes.js";
 import { loadingChanges } from "./loading-changes.js";
+import { pairKernels } from "./pair-kernels.js";
 
 type File = readonly Fatbin[];
 
@@ -75,11 +78,10 @@ function* changesByGpu(
   after: File,
   arch: GpuArch | undefined,
 ): Generator<InterfaceChange> {
-  const [old, current] = [before, after].map((file) => byKernel(copiesIn(file)));
-  for (const [key, [first]] of old!) {
-    if (!current!.has(key)) yield changeOf(first!.definition.name, REMOVED);
-  }
-
+  const pairs = pairKernels(keptKernels(before), keptKernels(after));
+  const where = ({ library }: DistinctKernel): string =>
+    library === null ? "" : `in ${printable(library)}, `;
+  for (const [old, now] of pairs) if (!now) yield changeOf(old!.name, REMOVED, where(old!));
   /** The same change on several architectures is reported once. */
   const merged = new Map<string, { name: string; change: KernelChange; places: Set<string> }>();
   const add = (name: string, change: KernelChange, place: string): void => {
@@ -90,16 +92,18 @@ function* changesByGpu(
   const compared = new Map<KernelDefinition, KernelDefinition>();
   const destinations: readonly Destination[] = arch ? [arch] : GPUS;
   for (const to of destinations) {
-    const [was, is] = [before, after].map((file) => resolve(file, to).filter(({ image }) => image));
+    const [was, is] = [before, after].map((file) =>
+      byFatbin(resolve(file, to).filter(({ image }) => image)),
+    );
     // A GPU that lost the whole file has its own change.
-    if (is!.length === 0) continue;
-    const loaded = byKernel(is!.flatMap(copiesOf));
-    for (const [key, olds] of byKernel(was!.flatMap(copiesOf))) {
-      const news = loaded.get(key);
-      if (!news && current!.has(key) && is!.every(({ image }) => image!.contents)) {
-        add(olds[0]!.definition.name, LOST, "sm" in to ? describeGpu(to) : to.toNvccArch());
-      }
-      for (const [index, now] of news?.entries() ?? []) {
+    if (is!.size === 0) continue;
+    const isListed = [...is!.values()].every(({ image }) => image!.contents);
+    for (const [old, current] of pairs) {
+      if (!old || !current) continue;
+      const [olds, news] = [selectedCopies(old, was!), selectedCopies(current, is!)];
+      if (olds.length === 0) continue;
+      if (news.length === 0 && isListed) add(old.name, LOST, describeDestination(to));
+      for (const [index, now] of news.entries()) {
         const then = olds[index] ?? olds[0]!;
         if (compared.get(now.definition) === then.definition) continue;
         compared.set(now.definition, then.definition);
@@ -113,9 +117,21 @@ function* changesByGpu(
   for (const { name, change, places } of merged.values()) {
     yield changeOf(name, change, `on ${listed([...places])}, `);
   }
-  for (const [key, [first]] of current!) {
-    if (!old!.has(key)) yield changeOf(first!.definition.name, ADDED);
-  }
+  for (const [old, now] of pairs) if (!old) yield changeOf(now!.name, ADDED, where(now!));
+}
+
+/** Without those that a device link dropped. */
+function keptKernels(file: File): DistinctKernel[] {
+  return distinctKernels(file).filter(({ copies }) =>
+    copies.some(({ fatbin }) => !fatbin.isLeftOver),
+  );
+}
+
+function selectedCopies(
+  { copies }: DistinctKernel,
+  loads: ReadonlyMap<Fatbin, Load>,
+): KernelCopy[] {
+  return copies.filter(({ fatbin, image }) => loads.get(fatbin)?.image === image);
 }
 
 const LOST = {

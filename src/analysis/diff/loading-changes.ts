@@ -1,3 +1,4 @@
+import type { Fatbin } from "../../model/package.js";
 import { isFromReader } from "../../syntax/reader-rules.js";
 import { compareVersions } from "../../syntax/version.js";
 import { describeFirstDriver } from "../../targets/drivers.js";
@@ -5,8 +6,8 @@ import { describeGpu, GPUS, type Gpu } from "../../targets/gpus.js";
 import { releaseOf } from "../../targets/toolkits.js";
 import { listed } from "../../text/phrase.js";
 import { coverageOf, type Coverage } from "../load/coverage.js";
+import { inventoryOf } from "../load/inventory.js";
 import { NO_ACTION, type InterfaceChange } from "./kernel-changes.js";
-import type { Fatbin } from "../../model/package.js";
 
 type File = readonly Fatbin[];
 
@@ -51,9 +52,10 @@ function loadingGpus(file: File): Map<Gpu, Coverage["drivers"]> {
       },
     })),
   }));
+  const inventory = inventoryOf({ fatbins, unread: [] });
   const gpus = new Map<Gpu, Coverage["drivers"]>();
   for (const gpu of GPUS) {
-    const { loads, drivers } = coverageOf(fatbins, gpu, undefined);
+    const { loads, drivers } = coverageOf(inventory, { gpu });
     if (loads) gpus.set(gpu, drivers);
   }
   return gpus;

@@ -1,7 +1,8 @@
 import type { KernelDefinition, ListedKernel, ListedParameter } from "../../model/kernel.js";
-import type { KernelCopy } from "../../model/package.js";
+import type { Fatbin, KernelCopy, LaunchRecord } from "../../model/package.js";
 import {
   isKernel,
+  linkageOf,
   type FunctionHeader,
   type Parameter,
   type PtxFunction,
@@ -34,10 +35,13 @@ export function definitionsOf(
     bounds: withOptions(boundsInIsa(header, module.version?.isa), options),
     params: header.params.map(listedParameter),
     sharedBytes: bodies.sharedBytes(header.name),
+    isLocal: linkageOf(header) === undefined,
+    takesSharedPointer: takesSharedPointer(header),
     source: {
       localMaxnreg: findDirective(header, "LocalMaxNReg")?.value,
       maxrregcount: options.maxrregcount,
       usesSetmaxnreg: bodies.usesSetmaxnreg(header.name),
+      hasDynamicShared: bodies.hasDynamicShared,
     },
   }));
 }
@@ -95,6 +99,9 @@ export function listKernel(
     sharedBytes,
     stackBytes: compiled?.stackBytes ?? null,
     codeBytes: compiled?.codeBytes ?? null,
+    spills: compiled?.spills ?? null,
+    barriers: compiled?.barriers ?? null,
+    dynamicSharedBytes: recordOf(fatbin, name)?.dynamicSharedBytes ?? null,
   };
 }
 
@@ -134,4 +141,12 @@ export function placesOf({ params }: ListedKernel): string {
     .filter(({ hidden, size }) => !hidden && size > 0)
     .map(({ offset, size }) => `${offset}+${size}`)
     .join();
+}
+
+export function recordOf({ record }: Fatbin, kernel: string): LaunchRecord | undefined {
+  return record?.name === kernel ? record : undefined;
+}
+
+export function takesSharedPointer({ params }: FunctionHeader): boolean {
+  return params.some(({ ptr }) => ptr?.space === "shared");
 }

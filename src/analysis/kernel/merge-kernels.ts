@@ -1,36 +1,49 @@
 import type { ListedKernel } from "../../model/kernel.js";
+import { sizesOf } from "./identity.js";
 import { withTypes } from "./kernels.js";
 
 /** A kernel with the highest figures that it has in any of its images. */
 export interface KernelRow extends ListedKernel {
   /** Whether the images disagree on its block or its cluster. */
   readonly boundsDiffer: boolean;
-  /** How a GPU gets the kernel. Absent if no GPU was given, or if the file cannot tell. */
-  readonly loads?: "cubin" | "jit" | "missing" | undefined;
 }
 
-const FIGURES = ["registerBudget", "registers", "sharedBytes", "stackBytes", "codeBytes"] as const;
+const FIGURES = [
+  "registerBudget",
+  "registers",
+  "sharedBytes",
+  "stackBytes",
+  "spills",
+  "codeBytes",
+] as const;
 
-/** Merges the copies that a library has of each kernel, one for each architecture. */
+/** The copies that a library has of one kernel, one for each architecture, as one row. */
+export function mergedKernel(copies: readonly (ListedKernel | KernelRow)[]): KernelRow {
+  const first = copies[0]!;
+  const boundsDiffer = copies.some(
+    (copy) => ("boundsDiffer" in copy && copy.boundsDiffer) || boundsOf(copy) !== boundsOf(first),
+  );
+  const merged = { ...withTypes(first, copies), boundsDiffer };
+  for (const figure of FIGURES) {
+    const values = copies.flatMap((copy) => copy[figure] ?? []);
+    if (values.length > 0) merged[figure] = values.reduce((a, b) => Math.max(a, b));
+  }
+  return merged;
+}
+
+/** Merges kernels as they are read, since a library has too many copies to hold. */
 export class KernelMerger {
-  /** By member, and then by name. */
+  /** By member, and then by name and parameter sizes. */
   readonly members = new Map<string | null, Map<string, KernelRow>>();
 
   add(kernels: readonly ListedKernel[]): void {
     for (const kernel of kernels) {
-      if (!this.members.has(kernel.member)) this.members.set(kernel.member, new Map());
-      const byName = this.members.get(kernel.member)!;
-      const earlier = byName.get(kernel.name);
-      const base = earlier ? withTypes(earlier, [kernel]) : kernel;
-      const merged = {
-        ...base,
-        boundsDiffer: !!earlier && (earlier.boundsDiffer || boundsOf(earlier) !== boundsOf(kernel)),
-      };
-      for (const figure of FIGURES) {
-        const [a, b] = [earlier?.[figure] ?? null, kernel[figure]];
-        if (a !== null || b !== null) merged[figure] = Math.max(a ?? 0, b ?? 0);
-      }
-      byName.set(merged.name, merged);
+      const rows =
+        this.members.get(kernel.member) ??
+        this.members.set(kernel.member, new Map()).get(kernel.member)!;
+      const key = `${kernel.name} ${sizesOf(kernel)}`;
+      const earlier = rows.get(key);
+      rows.set(key, mergedKernel(earlier ? [earlier, kernel] : [kernel]));
     }
   }
 }

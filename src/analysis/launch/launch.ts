@@ -14,6 +14,7 @@ import { largestBlock, requiredCluster } from "../kernel/launch-bounds.js";
 import { registersThatFit, threadsThatFit } from "../kernel/register-budget.js";
 import { AXES, mapShape, shapeOf, shrinkTo, volume } from "../kernel/shape.js";
 import type { LoadedKernel } from "../load/loaded-kernel.js";
+import { knowsOccupancy, occupancyOn } from "./occupancy.js";
 
 /** A launch as it is asked for. */
 export interface Launch {
@@ -27,6 +28,10 @@ export interface Launch {
   readonly registers?: number | undefined;
   /** The N of a `tiled_partition<N>` in the kernel. */
   readonly tile?: number | undefined;
+  /** Whether all blocks must be on the GPU at once. */
+  readonly cooperative?: boolean | undefined;
+  /** How many SMs the GPU has, for a cooperative launch. */
+  readonly sms?: number | undefined;
 }
 
 /** A launch with its defaults filled in. */
@@ -50,12 +55,15 @@ export interface PlannedLaunch {
     readonly kernel: ListedKernel;
     readonly args: readonly HostArgument[] | undefined;
   };
+  readonly cooperative: boolean;
+  readonly sms: number | undefined;
   readonly howToGive: HowToGive;
 }
 
 /** Throws a UsageError on a size that is not a whole number in range. */
 export function planLaunch(kernel: LaunchBounds, gpu: Gpu, launch: Launch): PlannedLaunch {
-  const { sharedBytes = 0, registers, tile } = launch;
+  const { sharedBytes = 0, registers, tile, cooperative = false, sms } = launch;
+  if (sms !== undefined) requireCount("sms", sms, 1);
   requireCount("sharedBytes", sharedBytes, 0);
   if (registers !== undefined) requireCount("registers", registers, 0);
   if (tile !== undefined) requireCount("tile", tile, 0);
@@ -79,6 +87,8 @@ export function planLaunch(kernel: LaunchBounds, gpu: Gpu, launch: Launch): Plan
     sharedBytes,
     registers,
     tile: tile === undefined ? undefined : new Warp2ThreadScope(tile),
+    cooperative,
+    sms,
     howToGive: withFlag,
   };
 }
@@ -112,4 +122,21 @@ export function registerCondition({
   }
   const fit = registersThatFit(threads, 1, gpu.limits);
   return fit < (from.kernel.registerBudget ?? Infinity) ? fit : undefined;
+}
+
+/** For a cooperative launch: the SMs that hold its whole grid, if a thread has this many registers. */
+export function smsNeeded(
+  { cooperative, kernel, gpu, grid, block, cluster, sharedBytes, from }: PlannedLaunch,
+  registers: number,
+): number | undefined {
+  if (!cooperative || !grid || !knowsOccupancy(gpu, sharedBytes)) return undefined;
+  const usage = {
+    threads: volume(block),
+    registers,
+    sharedBytes,
+    barriers: from?.kernel.barriers ?? 0,
+  };
+  const { blocksPerSm } = occupancyOn(gpu, usage);
+  const blocks = volume(grid) * (kernel.blocksareclusters && cluster ? volume(cluster) : 1);
+  return blocksPerSm > 0 ? Math.ceil(blocks / blocksPerSm) : undefined;
 }

@@ -11,12 +11,15 @@ export interface OccupancyStep {
   readonly percent: number;
   readonly registers: number | null;
   readonly sharedBytes: number | null;
+  /** The bounds with which ptxas keeps to `registers`. `maxntid` is null beside a `.reqntid`. */
+  readonly bounds: { readonly maxntid: number | null; readonly minnctapersm: number } | null;
 }
 
 /** Null if fewer registers and less shared memory would not put another block on an SM. */
 export function nextOccupancyStep(
+  { reqntid }: LaunchBounds,
   gpu: Gpu,
-  usage: Required<BlockUsage> & { readonly sharedBytes: number },
+  usage: BlockUsage & { readonly sharedBytes: number },
 ): OccupancyStep | null {
   const blocks = occupancyOn(gpu, usage).blocksPerSm + 1;
   const registers = Math.min(usage.registers, registersThatFit(usage.threads, blocks, gpu.limits!));
@@ -31,8 +34,15 @@ export function nextOccupancyStep(
     percent,
     registers: registers < usage.registers ? registers : null,
     sharedBytes: sharedBytes < usage.sharedBytes ? sharedBytes : null,
+    // ptxas ignores `.minnctapersm` without a thread bound, or if so many blocks of it do not fit.
+    bounds:
+      registers < usage.registers
+        ? { maxntid: reqntid ? null : usage.threads, minnctapersm: blocksPerSm }
+        : null,
   };
 }
+
+export type CurveFigure = "threads" | "registers" | "sharedBytes";
 
 export type OccupancyCurve = readonly (readonly [value: number, percent: number])[];
 
@@ -41,13 +51,8 @@ export function occupancyCurves(
   bounds: LaunchBounds,
   gpu: Gpu,
   usage: BlockUsage,
-): Record<keyof BlockUsage, OccupancyCurve> {
-  const curve = (
-    figure: keyof BlockUsage,
-    from: number,
-    to: number,
-    step: number,
-  ): OccupancyCurve => {
+): Record<CurveFigure, OccupancyCurve> {
+  const curve = (figure: CurveFigure, from: number, to: number, step: number): OccupancyCurve => {
     const values = Array.from(
       { length: Math.max(Math.ceil((to - from) / step), 0) },
       (_, index) => from + index * step,

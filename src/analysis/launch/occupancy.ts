@@ -1,4 +1,9 @@
-import { REGISTER_STEP, registerBanks, sharedAllocation } from "../../targets/allocation.js";
+import {
+  barriersPerSm,
+  REGISTER_STEP,
+  registerBanks,
+  sharedAllocation,
+} from "../../targets/allocation.js";
 import {
   describeGpu,
   MAX_THREADS_PER_BLOCK,
@@ -17,9 +22,11 @@ export interface BlockUsage {
   readonly registers: number;
   /** Static and dynamic together. */
   readonly sharedBytes?: number | undefined;
+  /** The barriers of a block, as `ptxas -v` prints them. */
+  readonly barriers?: number | undefined;
 }
 
-export type SmResource = "warps" | "blocks" | "registers" | "sharedMemory";
+export type SmResource = "warps" | "blocks" | "registers" | "sharedMemory" | "barriers";
 
 export interface Occupancy {
   readonly blocksPerSm: number;
@@ -37,7 +44,7 @@ export interface Occupancy {
  */
 export function occupancyOn(
   gpu: Gpu,
-  { threads, registers, sharedBytes = 0 }: BlockUsage,
+  { threads, registers, sharedBytes = 0, barriers = 0 }: BlockUsage,
 ): Occupancy {
   const { sm, limits } = gpu;
   if (!limits || !knowsOccupancy(gpu, sharedBytes)) {
@@ -51,6 +58,8 @@ export function occupancyOn(
     blocks: limits.blocks,
     registers: blocksByRegisters(threads, registers, sm, limits),
     sharedMemory: blocksByShared(sharedBytes, sm, limits),
+    // One barrier for each block is what `blocks` already allows for.
+    barriers: barriers > 1 ? Math.floor(barriersPerSm(sm, limits) / barriers) : Infinity,
   };
   const blocksPerSm = Math.min(...Object.values(allowed));
   const warpsPerSm = blocksPerSm * warps;

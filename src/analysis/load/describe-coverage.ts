@@ -1,71 +1,133 @@
-import { describeFirstDriver, driversOf, NEWEST_DRIVER } from "../../targets/drivers.js";
-import type { Gpu } from "../../targets/gpus.js";
-import { counted } from "../../text/phrase.js";
+import type { Fatbin } from "../../model/package.js";
+import { describeUpdate, driversOf, NEWEST_DRIVER } from "../../targets/drivers.js";
+import { needsArmHost, type Gpu } from "../../targets/gpus.js";
+import { groupBy } from "../../text/group.js";
+import { counted, listed } from "../../text/phrase.js";
 import { targetLimit } from "../module/compatibility.js";
-import { isUnlisted, type Coverage } from "./coverage.js";
+import type { Coverage } from "./coverage.js";
 import { describeImage } from "./describe-failure.js";
+import { isUnlisted } from "./inventory.js";
 import { whyNoneSelected } from "./load-failure.js";
 import { imagesOf, isDumped } from "./resolve.js";
 import { byArch, byPreference, driverNeed, fits, isCode } from "./select-image.js";
 
-/** In a few words: the best image that loads, or why none does. */
-export function reasonOf({ loads, resolved }: Coverage, gpu: Gpu, driver?: number): string {
+/** In a few words: the image that serves most kernels, or why none loads. */
+export function reasonOf(coverage: Coverage): string {
+  if (coverage.loads) return servingImages(coverage)[0] ?? "no kernels";
+  const { prefix, rest } = whyNothingLoads(coverage);
+  return (prefix ? "no cubin; " : "") + rest;
+}
+
+/** As `reasonOf`, but with each image that serves a good part, and with the cubins that there are. */
+export function summaryOf(coverage: Coverage): string {
+  const { loads, resolved, served, inventory } = coverage;
+  if (!loads && inventory.unread.length > 0) return "damaged, or not all read";
   if (loads) {
-    const loaded = resolved.flatMap(({ image, failure }) => (failure ? [] : image!));
-    return describeImage(loaded.sort(byPreference).at(-1)!);
+    const isAllJit =
+      served.size > 0 && [...served.values()].every(({ image }) => image.kind === "ptx");
+    return (
+      (servingImages(coverage).slice(0, 3).join(", ") || "no kernels") +
+      (isAllJit ? ", by JIT" : "")
+    );
   }
+  const { prefix, rest } = whyNothingLoads(coverage);
+  const cubins = imagesOf(resolved.map(({ fatbin }) => fatbin)).filter(
+    ({ kind, arch }) => kind === "cubin" && arch,
+  );
+  const archs = [...new Set(cubins.sort(byArch).map(({ arch }) => arch!.toNvccArch()))];
+  const range = archs.length > 3 ? `${archs[0]} to ${archs.at(-1)}` : listed(archs);
+  return prefix && archs.length > 0 ? `cubins only for ${range}; ${rest}` : reasonOf(coverage);
+}
+
+/** Those that serve at least a tenth of the kernels, the one that serves most first. */
+function servingImages({ resolved, served, unlisted }: Coverage): string[] {
+  const loaded = resolved.flatMap(({ image, failure }) => (failure ? [] : image!));
+  const isCounted = served.size > 0 && !unlisted.loaded;
+  const images = isCounted
+    ? [...served.values()].map(({ image }) => image)
+    : loaded.sort(byPreference).slice(-1);
+  return [...groupBy(images, describeImage)]
+    .sort(([, a], [, b]) => b.length - a.length || byPreference(b[0]!, a[0]!))
+    .filter(([, group], index) => index === 0 || group.length >= images.length / 10)
+    .map(([name]) => name);
+}
+
+const BRIEFLY = {
+  unlinked: "needs linking",
+  "no-device-link": "never device-linked",
+  "left-out-of-link": "left out of the device link",
+  "other-machine": "for another host",
+  "shared-pointer": "has a `.ptr .shared` parameter",
+  unread: "damaged",
+  "not-in-image": "not in the image",
+  refused: "ptxas refuses the module",
+} as const;
+
+/** `prefix` is whether to say first that no cubin suits. */
+function whyNothingLoads({ resolved, gpu, driver }: Coverage): { prefix: boolean; rest: string } {
   const failed = resolved.filter(({ failure }) => failure);
   const images = imagesOf(failed.map(({ fatbin }) => fatbin)).sort(byArch);
   const ptx = images.find(({ kind }) => kind === "ptx");
-  const prefix = failed.every(({ fatbin }) => fatbin.origin === "text") ? "" : "no cubin; ";
-  if (ptx?.contents?.errors.length) return `${prefix}ptxas refuses the module`;
-  const failure =
-    failed.find(({ image }) => image)?.failure ?? whyNoneSelected(images, gpu, driver);
-  const { first, last } = driversOf(gpu);
-  switch (failure.kind) {
-    case "unlinked":
-      return "needs linking";
-    case "no-image":
-      return prefix + (ptx ? `PTX ${targetLimit(ptx.arch!, gpu)}` : "no PTX");
-    case "gpu-unsupported":
-    case "driver-too-old": {
-      const needs = images
-        .filter((image) => fits(image, gpu))
-        .map((image) => driverNeed(image, gpu).branch);
-      const needed = Math.max(first, needs.sort((a, b) => a - b)[0] ?? 0);
-      return Math.max(needed, driver ?? 0) > last
-        ? `drivers end at r${last}`
-        : `needs ${describeFirstDriver(needed)}`;
-    }
-    case "damaged":
-    case "refused":
-    case "not-in-image":
-      return `invalid ${describeImage(failure.image)}`;
+  const prefix = failed.length === 0 || failed.some(({ fatbin }) => fatbin.origin !== "text");
+  if (ptx?.contents?.errors.length) return { prefix, rest: BRIEFLY.refused };
+  const { kind } =
+    failed.find(({ failure }) => failure!.kind in BRIEFLY)?.failure ??
+    whyNoneSelected({ origin: "container", images }, gpu, driver);
+  if (kind === "no-image") {
+    return { prefix, rest: ptx ? `PTX ${targetLimit(ptx.arch!, gpu)}` : "no PTX" };
   }
+  if (kind !== "gpu-unsupported" && kind !== "driver-too-old") {
+    return { prefix: false, rest: BRIEFLY[kind] };
+  }
+  const { first, last } = driversOf(gpu);
+  const needs = images
+    .filter((image) => fits(image, gpu))
+    .map((image) => driverNeed(image, gpu).branch);
+  const needed = Math.max(first, needs.sort((a, b) => a - b)[0] ?? 0);
+  return {
+    prefix: false,
+    rest:
+      Math.max(needed, driver ?? 0) > last
+        ? `drivers end at r${last}`
+        : `needs ${describeUpdate(needed, gpu)}`,
+  };
 }
 
 /** What the answer depends on. */
-export function notesOf(
-  { resolved, served, linkInputs, drivers }: Coverage,
-  driver?: number,
-): string[] {
-  const byJit = [...served.values()].filter(({ kind }) => kind === "ptx").length;
+export function notesOf(coverage: Coverage): string[] {
+  const { resolved, served, servedElsewhere, drivers, gpu, driver, inventory } = coverage;
+  const { linkInputs, ltoOnly, unread } = inventory;
+  const byJit = [...served.values()].filter(({ image }) => image.kind === "ptx").length;
   const fatbins = resolved.map(({ fatbin }) => fatbin);
   const unlisted = fatbins.filter(isUnlisted);
-  const unreadable = unlisted.filter((fatbin) => !isDumped(fatbin));
+  const unreadable = unlisted.filter((fatbin) => !isDumped(fatbin)).length + ltoOnly;
   return [
     byJit > 0 &&
       fatbins.some(({ origin }) => origin !== "text") &&
       !imagesOf(unlisted).some(isCode) &&
       `${byJit === served.size ? "This GPU is" : `${counted(byJit, "kernel")} can be`} served only by JIT compilation of PTX, which makes the first launch slow.`,
-    unlisted.length > unreadable.length &&
+    unlisted.some(isDumped) &&
       "A dump does not show which kernels its cubins hold, or which driver they need. Give the binary itself for a full answer.",
-    unreadable.length > 0 &&
-      `The kernels of ${counted(unreadable.length, "fatbin")} cannot be read, and are not counted.`,
+    unreadable > 0 &&
+      `The kernels of ${counted(unreadable, "fatbin")} cannot be read, and are not counted.`,
     linkInputs > 0 &&
-      `The program links the code of ${counted(linkInputs, "fatbin")} at run time, so that code is not counted.`,
+      `The code of ${counted(linkInputs, "fatbin")} is for a program to link itself, and is not counted.`,
+    servedElsewhere.length > 0 &&
+      `${counted(servedElsewhere.length, "kernel")} can be had only from another library than their own, so the program must choose that one.`,
+    unread.length > 0 &&
+      "A part of the file is damaged or was not read, so the answer is only for the rest.",
+    hostNote(fatbins, gpu),
     driver !== undefined &&
       (drivers?.first ?? 0) > NEWEST_DRIVER &&
       `The first driver for this code is not known here, only that it is newer than r${NEWEST_DRIVER}.`,
   ].filter((note) => note !== false);
+}
+
+/** Where the GPU comes only with an Arm processor, and the host code is for another. */
+export function hostNote(fatbins: readonly Fatbin[], gpu: Gpu): string | false {
+  return (
+    needsArmHost(gpu) &&
+    fatbins.some(({ host }) => host?.machine === "x86_64") &&
+    "The host code is for x86-64, and this GPU comes only with an Arm host. There it needs a build for aarch64."
+  );
 }

@@ -1,6 +1,12 @@
+import type { CudaError, LoadFailure } from "../../model/load.js";
 import type { Fatbin, Image } from "../../model/package.js";
-import { isForeignOnOrin, ORIN } from "../../targets/cubin-reach.js";
-import { describeFirstDriver, driversOf } from "../../targets/drivers.js";
+import { isForeignOnOrin } from "../../targets/cubin-reach.js";
+import {
+  cudaOfDriver,
+  describeUpdate,
+  driversOf,
+  LARGE_PARAMETERS,
+} from "../../targets/drivers.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
 import { capabilityOf, describeGpu, GPUS, type Gpu } from "../../targets/gpus.js";
 import { toolkitRange, TOOLKITS } from "../../targets/toolkits.js";
@@ -13,28 +19,49 @@ import {
   type Destination,
 } from "../module/compatibility.js";
 import { isLibdevice } from "../module/symbols.js";
-import { whyNoneSelected, type LoadFailure } from "./load-failure.js";
+import { whyNoneSelected } from "./load-failure.js";
 import { imagesOf } from "./resolve.js";
 import { fits } from "./select-image.js";
+
+/** What the user's program prints for each error. */
+export const CUDA_ERRORS: Readonly<Record<CudaError, string>> = {
+  CUDA_ERROR_NO_BINARY_FOR_GPU: "no kernel image is available for execution on the device",
+  CUDA_ERROR_UNSUPPORTED_PTX_VERSION: "the provided PTX was compiled with an unsupported toolchain",
+  CUDA_ERROR_INVALID_PTX: "a PTX JIT compilation failed",
+  CUDA_ERROR_INVALID_IMAGE: "device kernel image is invalid",
+  CUDA_ERROR_NOT_FOUND: "named symbol not found",
+  CUDA_ERROR_NO_DEVICE: "no CUDA-capable device is detected",
+  CUDA_ERROR_NOT_SUPPORTED: "operation not supported",
+  cudaErrorInsufficientDriver: "CUDA driver version is insufficient for CUDA runtime version",
+  LOADER_UNDEFINED_SYMBOL: "undefined symbol: __cudaRegisterLinkedBinary_...",
+  LOADER_WRONG_MACHINE: "cannot open shared object file",
+};
+
+/** Where a failure is, and who reads of it. */
+export interface Circumstances {
+  readonly gpu: Gpu;
+  readonly fatbin?: Fatbin;
+  readonly howToGive?: HowToGive;
+}
 
 /** The nearest image and why it does not load, and what whoever builds the file can do. */
 export function describeFailure(
   failure: LoadFailure,
-  gpu: Gpu,
-  howToGive = withFlag,
+  at: Circumstances,
 ): { readonly why: string; readonly fix: string } {
+  const { gpu } = at;
   const subject = "image" in failure ? `the ${describeImage(failure.image)}` : "";
   switch (failure.kind) {
     case "gpu-unsupported": {
       const { first, last } = driversOf(gpu);
       const [verb, fix] =
         failure.driver < first
-          ? ["is older than", `Install ${describeFirstDriver(first)}.`]
+          ? ["is older than", `Install ${describeUpdate(first, gpu)}.`]
           : ["no longer supports", `Install driver r${last}, the last for ${gpu.generation} GPUs.`];
       return { why: `driver r${failure.driver} ${verb} ${describeGpu(gpu)}`, fix };
     }
     case "driver-too-old":
-      return describeOldDriver(failure, gpu, howToGive);
+      return describeOldDriver(failure, at);
     case "no-image": {
       const { nearest } = failure;
       if (nearest?.kind === "lto") {
@@ -44,15 +71,38 @@ export function describeFailure(
       const why = nearest
         ? `the ${describeImage(nearest)} ${whereItRuns(nearest, gpu)}`
         : "there is no cubin or PTX that can be read";
-      return { why, fix: buildAdvice(gpu) };
+      return { why, fix: buildAdvice(at) };
     }
     case "not-in-image":
       return {
         why: `${subject} loads, but only the images for other GPUs have the kernel`,
         fix: "Check the `__CUDA_ARCH__` conditions around it in the source.",
       };
-    case "damaged":
-      return { why: `${subject} is damaged`, fix: "Download or build the file again." };
+    case "unread":
+      return {
+        why: "a part of the file is damaged or cannot be read, and may have had the code",
+        fix: "Download or build the file again.",
+      };
+    case "other-machine":
+      return {
+        why: `the library is for ${failure.built}, and the host is ${failure.wanted}`,
+        fix: `Use a build for ${failure.wanted}.`,
+      };
+    case "no-device-link":
+      return {
+        why: "the library has code of `-rdc` that was never device-linked, so it cannot be opened",
+        fix: "Link it with nvcc, or add the object that `nvcc -dlink` makes. In CMake, set CUDA_RESOLVE_DEVICE_SYMBOLS.",
+      };
+    case "left-out-of-link":
+      return {
+        why: "the device link left the kernel out: it was for other architectures than the object, or nothing used the kernel",
+        fix: "Give the link step the same `-gencode` flags as the compile step.",
+      };
+    case "shared-pointer":
+      return {
+        why: `the driver refuses ${subject}, because ${quote(failure.image.contents!.sharedPointerIn!)} has a \`.ptr .shared\` parameter, which only OpenCL takes`,
+        fix: "Remove that parameter, and use dynamic shared memory.",
+      };
     case "refused": {
       const fix = "Run `ptx-header lint` on it, and fix the errors.";
       return { why: `ptxas refuses ${subject}`, fix };
@@ -75,7 +125,10 @@ export function nothingLoads(fatbins: readonly Fatbin[], to: Destination): strin
   const noun = fatbins.every(({ origin }) => origin === "dump") ? "dump" : "file";
   const start = `nothing in this ${noun} loads on ${describeDestination(to)}`;
   if (to instanceof GpuArch) return `${start}. Build for sm_${to.base} too.`;
-  const { why, fix } = describeFailure(whyNoneSelected(imagesOf(fatbins), to, undefined), to);
+  const { why, fix } = describeFailure(
+    whyNoneSelected({ ...fatbins[0]!, images: imagesOf(fatbins) }, to, undefined),
+    { gpu: to, fatbin: fatbins[0]! },
+  );
   return `${start}: ${why}. ${fix}`;
 }
 
@@ -97,15 +150,15 @@ export function describeImage({
 
 function describeOldDriver(
   { image, need, driver }: LoadFailure & { kind: "driver-too-old" },
-  gpu: Gpu,
-  howToGive: HowToGive,
+  at: Circumstances,
 ): { why: string; fix: string } {
-  const [subject, needed] = [`the ${describeImage(image)}`, describeFirstDriver(need.branch)];
-  const rebuild = lowerFirst(buildAdvice(gpu));
+  const { gpu, howToGive = withFlag } = at;
+  const [subject, needed] = [`the ${describeImage(image)}`, describeUpdate(need.branch, gpu)];
+  const rebuild = lowerFirst(buildAdvice(at));
   if (need.because === "orin") {
     return {
-      why: `whether ${subject} runs on ${describeGpu(gpu)} depends on the driver: it needs ${needed} (CUDA ${ORIN.cuda})`,
-      fix: `${driver ? "Install that driver" : `If you have that driver, name it ${howToGive("driver")}`}. Or ${rebuild}`,
+      why: `whether ${subject} runs on ${describeGpu(gpu)} depends on the driver: it needs ${needed} `,
+      fix: `${driver ? "Install that" : `If you have that, name its driver ${howToGive("driver")}`}. Or ${rebuild}`,
     };
   }
   const [what, instead] = {
@@ -114,12 +167,20 @@ function describeOldDriver(
       `was built by CUDA ${image.contents?.cuda}`,
       "build with a toolkit of the driver's major version.",
     ],
+    zstd: ["is compressed with zstd", "build with `--compress-mode speed`."],
+    parameters: [
+      `has a kernel with over ${LARGE_PARAMETERS.above} bytes of parameters`,
+      "pass the large ones through a pointer.",
+    ],
   }[need.because];
   const { last } = driversOf(gpu);
   const [limit, fix] =
     need.branch > last
-      ? [`r${last} is the last for ${gpu.generation} GPUs`, buildAdvice(gpu)]
-      : [`this is r${driver}`, `Install ${needed}. Or ${instead}`];
+      ? [`r${last} is the last for ${gpu.generation} GPUs`, buildAdvice(at)]
+      : [
+          gpu.tegra ? `this one has CUDA ${cudaOfDriver(driver!)}` : `this is r${driver}`,
+          `Install ${needed}. Or ${instead}`,
+        ];
   return { why: `${subject} ${what}, which needs ${needed}, and ${limit}`, fix };
 }
 
@@ -134,7 +195,10 @@ function whereItRuns(image: Image, gpu: Gpu): string {
 }
 
 /** How to add a cubin for the GPU, with nvcc and with PyTorch's build. */
-function buildAdvice(gpu: Gpu): string {
+function buildAdvice({ gpu, fatbin }: Circumstances): string {
+  if (fatbin?.record || fatbin?.images.some(({ contents }) => contents?.isFromPython)) {
+    return "Run the program on this GPU: it compiles its kernels for the GPU that it finds, and this file is for another.";
+  }
   const arch = new GpuArch(gpu.sm);
   const [first, last] = toolkitRange(arch) ?? [];
   const toolkits = !last

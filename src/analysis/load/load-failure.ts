@@ -1,41 +1,18 @@
-import type { Image } from "../../model/package.js";
-import { driversOf } from "../../targets/drivers.js";
+import type { KernelDefinition } from "../../model/kernel.js";
+import type { CudaError, DriverNeed, LoadFailure } from "../../model/load.js";
+import type { Fatbin, Image, KernelCopy } from "../../model/package.js";
+import { driversOf, LARGE_PARAMETERS } from "../../targets/drivers.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
 import { archOf, type Destination } from "../module/compatibility.js";
-import { byArch, byPreference, driverNeed, fits, isCode, type DriverNeed } from "./select-image.js";
-
-/** What the user's program prints for each error. */
-export const CUDA_ERRORS = {
-  CUDA_ERROR_NO_BINARY_FOR_GPU: "no kernel image is available for execution on the device",
-  CUDA_ERROR_UNSUPPORTED_PTX_VERSION: "the provided PTX was compiled with an unsupported toolchain",
-  CUDA_ERROR_INVALID_PTX: "a PTX JIT compilation failed",
-  CUDA_ERROR_INVALID_IMAGE: "device kernel image is invalid",
-  CUDA_ERROR_NOT_FOUND: "named symbol not found",
-  CUDA_ERROR_NO_DEVICE: "no CUDA-capable device is detected",
-  cudaErrorInsufficientDriver: "CUDA driver version is insufficient for CUDA runtime version",
-} as const;
-
-export type CudaError = keyof typeof CUDA_ERRORS;
-
-/** Why a GPU gets no code from a fatbin, or not some kernel. `describeFailure` words it. */
-export type LoadFailure = { readonly error: CudaError } & (
-  | { readonly kind: "gpu-unsupported"; readonly driver: number }
-  | {
-      readonly kind: "driver-too-old";
-      readonly image: Image;
-      readonly need: DriverNeed;
-      readonly driver: number | undefined;
-    }
-  | { readonly kind: "no-image"; readonly nearest: Image | undefined }
-  | { readonly kind: "not-in-image" | "damaged" | "refused" | "unlinked"; readonly image: Image }
-);
+import { byArch, byPreference, driverNeed, fits, isCode } from "./select-image.js";
 
 /** Why the driver selects none of these images. */
 export function whyNoneSelected(
-  images: readonly Image[],
+  fatbin: Pick<Fatbin, "origin" | "images" | "bare" | "host">,
   to: Destination,
   driver: number | undefined,
 ): LoadFailure {
+  const { images, origin, bare, host } = fatbin;
   if (driver !== undefined && !(to instanceof GpuArch)) {
     const { first, last } = driversOf(to);
     if (driver < first || driver > last) {
@@ -47,16 +24,25 @@ export function whyNoneSelected(
     .map((image) => ({ image, need: driverNeed(image, to) }))
     .sort((a, b) => a.need.branch - b.need.branch || byPreference(b.image, a.image));
   if (tooNew) {
-    return { kind: "driver-too-old", error: OLD_DRIVER[tooNew.need.because], ...tooNew, driver };
+    // Only the runtime library, which is in a host binary, blames the driver's version.
+    const hasRuntime = !bare && (host !== undefined || origin === "dump");
+    const { because } = tooNew.need;
+    const error =
+      because === "toolkit" && hasRuntime ? "cudaErrorInsufficientDriver" : OLD_DRIVER[because];
+    return { kind: "driver-too-old", error, ...tooNew, driver };
   }
   const nearest = nearestImage(images, archOf(to).base);
-  return { kind: "no-image", error: "CUDA_ERROR_NO_BINARY_FOR_GPU", nearest };
+  const error =
+    bare && nearest?.kind === "ptx" ? "CUDA_ERROR_INVALID_PTX" : "CUDA_ERROR_NO_BINARY_FOR_GPU";
+  return { kind: "no-image", error, nearest };
 }
 
 const OLD_DRIVER: Readonly<Record<DriverNeed["because"], CudaError>> = {
   isa: "CUDA_ERROR_UNSUPPORTED_PTX_VERSION",
-  toolkit: "cudaErrorInsufficientDriver",
+  toolkit: "CUDA_ERROR_INVALID_IMAGE",
   orin: "CUDA_ERROR_NO_BINARY_FOR_GPU",
+  zstd: "CUDA_ERROR_INVALID_IMAGE",
+  parameters: "CUDA_ERROR_NOT_SUPPORTED",
 };
 
 function nearestImage(images: readonly Image[], sm: number): Image | undefined {
@@ -69,14 +55,27 @@ function nearestImage(images: readonly Image[], sm: number): Image | undefined {
 
 /** Why an image that the driver selects does not load after all. */
 export function whyImageFails(image: Image): LoadFailure | undefined {
-  const { errors = [], unresolved = [] } = image.contents ?? {};
-  const kind = image.damaged
-    ? "damaged"
-    : errors.length > 0
-      ? "refused"
-      : unresolved.length > 0 && "unlinked";
+  const { errors = [], unresolved = [], sharedPointerIn } = image.contents ?? {};
   const error = image.kind === "ptx" ? "CUDA_ERROR_INVALID_PTX" : "CUDA_ERROR_INVALID_IMAGE";
-  return kind ? { kind, error, image } : undefined;
+  if (image.unreadable) return { kind: "unread", error };
+  if (errors.length > 0) return { kind: "refused", error, image };
+  if (sharedPointerIn) return { kind: "shared-pointer", error: "CUDA_ERROR_INVALID_IMAGE", image };
+  return unresolved.length > 0 ? { kind: "unlinked", error, image } : undefined;
+}
+
+/** The first driver that launches a kernel of a cubin. PTX with large parameters says so by its ISA. */
+export function driverForKernel({ compiled }: KernelDefinition): number {
+  return (compiled?.paramBytes ?? 0) > LARGE_PARAMETERS.above ? LARGE_PARAMETERS.firstDriver : 0;
+}
+
+/** Why a kernel of an image that loads cannot be launched. */
+export function whyKernelFails(
+  { definition, image }: KernelCopy,
+  driver: number | undefined,
+): LoadFailure | undefined {
+  const need = { branch: driverForKernel(definition), because: "parameters" } as const;
+  if (driver === undefined || driver >= need.branch) return undefined;
+  return { kind: "driver-too-old", error: OLD_DRIVER.parameters, image, need, driver };
 }
 
 export function notInImage(image: Image): LoadFailure {

@@ -1,6 +1,6 @@
+import type { Load, LoadFailure } from "../../model/load.js";
 import type { Fatbin, KernelCopy } from "../../model/package.js";
-import { notInImage, type LoadFailure } from "./load-failure.js";
-import type { Load } from "./resolve.js";
+import { notInImage, whyKernelFails } from "./load-failure.js";
 import { byArch, byPreference } from "./select-image.js";
 
 /** The copy of a kernel that a launch would use. */
@@ -11,34 +11,38 @@ export interface LoadedKernel extends KernelCopy {
   readonly cubinAssumed: boolean;
 }
 
-/** Each kernel of each image that was opened. */
-export function copiesIn(fatbins: readonly Fatbin[]): KernelCopy[] {
-  return fatbins.flatMap((fatbin) =>
-    fatbin.images.flatMap(
-      (image) => image.contents?.kernels.map((definition) => ({ definition, image, fatbin })) ?? [],
-    ),
-  );
-}
-
 export function copiesOf({ fatbin, image, kernels }: Omit<Load, "failure">): KernelCopy[] {
   return kernels.map((definition) => ({ definition, image: image!, fatbin }));
 }
 
-/** Of the copies of one kernel, the one that the GPU gets. */
-export function loadedKernel(copies: readonly KernelCopy[], loads: readonly Load[]): LoadedKernel {
-  const byFatbin = new Map(loads.map((load) => [load.fatbin, load]));
-  const loadOf = ({ fatbin }: KernelCopy): Load => byFatbin.get(fatbin)!;
-  const isValid = (copy: KernelCopy): number => Number(!loadOf(copy).failure);
+/** Of the copies of one kernel, the one that the GPU gets. A linked one is preferred. */
+export function loadedKernel(
+  copies: readonly KernelCopy[],
+  loads: ReadonlyMap<Fatbin, Load>,
+  driver: number | undefined,
+): LoadedKernel {
+  const failureOf = (copy: KernelCopy): LoadFailure | undefined =>
+    loads.get(copy.fatbin)!.failure ?? whyKernelFails(copy, driver);
+  const rank = (copy: KernelCopy): number =>
+    failureOf(copy) ? 0 : copy.image.contents?.relocatable ? 1 : 2;
   const best = copies
-    .filter((copy) => loadOf(copy).image === copy.image)
-    .sort((a, b) => isValid(a) - isValid(b) || byPreference(a.image, b.image))
+    .filter(({ fatbin, image }) => loads.get(fatbin)?.image === image)
+    .sort((a, b) => rank(a) - rank(b) || byPreference(a.image, b.image))
     .at(-1);
-  if (best) return { ...best, failure: loadOf(best).failure, cubinAssumed: false };
-  const oldest = copies.toSorted((a, b) => byArch(a.image, b.image))[0]!;
-  const { image, failure = notInImage(image!), mayBeServed = false } = loadOf(oldest);
+  if (best) return { ...best, failure: failureOf(best), cubinAssumed: false };
+  const byAge = copies.toSorted((a, b) => byArch(a.image, b.image));
+  const oldest = byAge.find(({ fatbin }) => loads.has(fatbin));
+  if (!oldest) {
+    return {
+      ...byAge[0]!,
+      failure: { kind: "left-out-of-link", error: "CUDA_ERROR_NOT_FOUND" },
+      cubinAssumed: false,
+    };
+  }
+  const { image, failure = notInImage(image!), mayBeServed = false } = loads.get(oldest.fatbin)!;
   return { ...oldest, failure: mayBeServed ? undefined : failure, cubinAssumed: mayBeServed };
 }
 
-export function copiesNamed(fatbins: readonly Fatbin[], name: string): KernelCopy[] {
-  return copiesIn(fatbins).filter(({ definition }) => definition.name === name);
+export function byFatbin(loads: readonly Load[]): Map<Fatbin, Load> {
+  return new Map(loads.map((load) => [load.fatbin, load]));
 }

@@ -1,26 +1,40 @@
-import type { KernelDefinition } from "../../model/kernel.js";
-import type { Fatbin, Image } from "../../model/package.js";
+import type { Load, LoadFailure } from "../../model/load.js";
+import type { Fatbin, Host, Image, Machine } from "../../model/package.js";
+import { groupBy } from "../../text/group.js";
 import type { Destination } from "../module/compatibility.js";
-import { whyImageFails, whyNoneSelected, type LoadFailure } from "./load-failure.js";
+import { withDeviceLink } from "./device-link.js";
+import { whyImageFails, whyNoneSelected } from "./load-failure.js";
 import { byArch, byPreference, selectImage } from "./select-image.js";
 
-/** What a GPU gets from one fatbin. */
-export interface Load<I extends Image = Image> {
-  readonly fatbin: Fatbin<I>;
-  /** The image that the driver selects. */
-  readonly image: I | undefined;
-  /** Why it selects none, or why that one does not load after all. */
-  readonly failure: LoadFailure | undefined;
-  /** The kernels that the image gives, if it was opened. */
-  readonly kernels: readonly KernelDefinition[];
-  /** Set if the GPU loads other code that cannot be listed, and may get the kernels from that. */
-  readonly mayBeServed?: true;
+/**
+ * The one answer to "what does this GPU get": for each fatbin, an image or a failure. An object of
+ * `-rdc` is left out where the driver loads the result of its device link instead.
+ */
+export function resolve(
+  fatbins: readonly Fatbin[],
+  to: Destination,
+  driver?: number,
+  machine?: Machine,
+): Load[] {
+  const loads = fatbins.map((fatbin) => resolveFatbin(fatbin, to, driver));
+  const byLibrary = groupBy(loads, ({ fatbin }) => fatbin.library);
+  return [...byLibrary.values()].flatMap((own) => {
+    if (own.some(({ fatbin }) => isDumped(fatbin))) return withinDump(own, to, driver);
+    const failure = whyNotOpened(own[0]!.fatbin.host, machine);
+    return failure ? own.map((load) => ({ ...load, failure })) : withDeviceLink(own);
+  });
 }
 
-/** The one answer to "what does this GPU get": for each fatbin, an image or a failure. */
-export function resolve(fatbins: readonly Fatbin[], to: Destination, driver?: number): Load[] {
-  const loads = fatbins.map((fatbin) => resolveFatbin(fatbin, to, driver));
-  return fatbins.some(isDumped) ? withinDump(loads, to, driver) : loads;
+function whyNotOpened(
+  host: Host | undefined,
+  wanted: Machine | undefined,
+): LoadFailure | undefined {
+  if (wanted && host?.machine && host.machine !== wanted) {
+    return { kind: "other-machine", error: "LOADER_WRONG_MACHINE", built: host.machine, wanted };
+  }
+  return host?.lacksDeviceLink
+    ? { kind: "no-device-link", error: "LOADER_UNDEFINED_SYMBOL" }
+    : undefined;
 }
 
 /** A fatbin by itself, for a reader that must choose an image before it has seen the next fatbin. */
@@ -33,7 +47,7 @@ export function resolveFatbin<I extends Image>(
   // PTX with no target is not for some other GPU: it is invalid.
   const image =
     selectImage(images, to, driver) ?? images.find(({ kind, arch }) => kind === "ptx" && !arch);
-  const failure = image ? whyImageFails(image) : whyNoneSelected(images, to, driver);
+  const failure = image ? whyImageFails(image) : whyNoneSelected(fatbin, to, driver);
   return { fatbin, image, failure, kernels: image?.contents?.kernels ?? [] };
 }
 
@@ -55,8 +69,8 @@ function withinDump(loads: readonly Load[], to: Destination, driver: number | un
     for (const { name } of kernels) best.set(name, image!);
   }
   const mayBeServed = selected.some(({ image }) => !image!.contents);
-  const all = imagesOf(parts.map(({ fatbin }) => fatbin));
-  const failure = selected.length === 0 && whyNoneSelected(all, to, driver);
+  const images = imagesOf(parts.map(({ fatbin }) => fatbin));
+  const failure = selected.length === 0 && whyNoneSelected({ origin: "dump", images }, to, driver);
   return loads.map((load) => {
     if (!isDumped(load.fatbin)) return load;
     const kernels = load.kernels.filter(({ name }) => byArch(best.get(name)!, load.image!) === 0);

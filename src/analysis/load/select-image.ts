@@ -1,16 +1,16 @@
+import type { DriverNeed } from "../../model/load.js";
 import type { Image } from "../../model/package.js";
 import { compareVersions } from "../../syntax/version.js";
 import { targetMismatch } from "../../targets/architectures.js";
 import { cubinRunsOn, isForeignOnOrin, ORIN } from "../../targets/cubin-reach.js";
-import { driverForCubin, driverForIsa, driversOf } from "../../targets/drivers.js";
+import {
+  driverForCubin,
+  driverForIsa,
+  driversOf,
+  FIRST_DRIVER_FOR_ZSTD,
+} from "../../targets/drivers.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
 import { archOf, type Destination } from "../module/compatibility.js";
-
-/** Why an image needs a driver that is newer than its GPU does. */
-export interface DriverNeed {
-  readonly branch: number;
-  readonly because: "isa" | "toolkit" | "orin";
-}
 
 /**
  * The image that the driver loads: the newest cubin that runs on the GPU, or else the newest PTX
@@ -39,7 +39,13 @@ export function fits({ kind, arch }: Image, to: Destination): boolean {
 }
 
 /** The oldest driver that takes an image that fits, as far as the image tells. */
-export function driverNeed({ kind, arch, isa, contents }: Image, to: Destination): DriverNeed {
+export function driverNeed(image: Image, to: Destination): DriverNeed {
+  const need = needOfCode(image, to);
+  const isZstd = image.compressed?.with === "zstd" && need.branch < FIRST_DRIVER_FOR_ZSTD;
+  return isZstd ? { branch: FIRST_DRIVER_FOR_ZSTD, because: "zstd" } : need;
+}
+
+function needOfCode({ kind, arch, isa, contents }: Image, to: Destination): DriverNeed {
   if (kind === "ptx") return { branch: isa ? driverForIsa(isa) : 0, because: "isa" };
   if (isForeignOnOrin(arch!, archOf(to))) return { branch: ORIN.driver, because: "orin" };
   return { branch: contents?.cuda ? driverForCubin(contents.cuda) : 0, because: "toolkit" };
@@ -67,7 +73,7 @@ export function byArch(a: Pick<Image, "arch">, b: Pick<Image, "arch">): number {
  * newer or specific GPUs. Opening every image would take several times as long.
  */
 export function representatives<I extends Image>(images: readonly I[]): I[] {
-  const readable = images.filter((image) => isCode(image) && !image.damaged).sort(byPreference);
+  const readable = images.filter((image) => isCode(image) && !image.unreadable).sort(byPreference);
   const newestCubin = readable.findLast(({ kind }) => kind === "cubin");
   const newest = readable.toSorted(byArch).at(-1);
   const isSpecific = (image: I): boolean =>

@@ -1,9 +1,9 @@
 import { linkageOf, type SourceModule, type Variable } from "../../syntax/ast.js";
+import { bodyDeclarations } from "../../syntax/body-declarations.js";
 import { Code } from "../../syntax/code.js";
-import { sharedDeclarations } from "../../syntax/shared-declarations.js";
 import { targetOf } from "../../targets/architectures.js";
-import { closure, leadingTo } from "./graph.js";
 import { roundUp } from "../kernel/shape.js";
+import { closure, leadingTo } from "./graph.js";
 import { comesFromDriver } from "./symbols.js";
 import { isDynamicShared, isStaticShared, UseFinder, type Uses } from "./uses.js";
 
@@ -21,7 +21,7 @@ export class Bodies {
   /** 1 if the module has no dynamic shared memory. */
   private readonly dynamicAlign: number;
 
-  private readonly declarations = once(() => sharedDeclarations(this.module));
+  private readonly declarations = once(() => bodyDeclarations(this.module, "shared"));
   private readonly finder = once(() => new UseFinder(this.module, this.declarations()));
   private readonly graph = once(() => graphOf(this.module, this.finder()));
   private readonly ranks = once(() => layoutRanks(this.module));
@@ -51,6 +51,10 @@ export class Bodies {
     this.dynamicAlign = module.variables
       .filter(isDynamicShared)
       .reduce((most, { align }) => Math.max(most, align, DYNAMIC_ALIGN), 1);
+  }
+
+  get hasDynamicShared(): boolean {
+    return this.dynamicAlign > 1;
   }
 
   usesOf(name: string): Uses {

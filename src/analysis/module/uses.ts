@@ -1,7 +1,7 @@
 import { isKernel, type PtxFunction, type SourceModule, type Variable } from "../../syntax/ast.js";
 import { Code } from "../../syntax/code.js";
 import { resolveNames, type BodyNames } from "../../syntax/scopes.js";
-import type { SharedDeclaration } from "../../syntax/shared-declarations.js";
+import type { BodyDeclaration } from "../../syntax/body-declarations.js";
 
 /** What one function, variable or alias contributes to the kernels that reach it. */
 export interface Uses extends BodyNames {
@@ -15,7 +15,7 @@ const NOTHING: Uses = { mentions: NONE, addresses: NONE, shared: [] };
 /** Finds which names of its module each name uses. A body is searched when it is first asked about. */
 export class UseFinder {
   private readonly module: SourceModule;
-  private readonly declarations: ReadonlyMap<PtxFunction, readonly SharedDeclaration[]>;
+  private readonly declarations: ReadonlyMap<PtxFunction, readonly BodyDeclaration[]>;
   private readonly callable: ReadonlySet<string>;
   /** The names that are searched for. */
   private readonly candidates: ReadonlySet<string>;

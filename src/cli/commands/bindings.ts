@@ -7,13 +7,14 @@ import {
   type BindingLanguage,
 } from "../../report/bindings/index.js";
 import { withInput } from "../open.js";
-import { kernelOption, subcommand } from "../options.js";
+import { kernelOption, memberOption, subcommand } from "../options.js";
 import { Terminal } from "../terminal.js";
 
 interface Flags {
   readonly lang: BindingLanguage;
   readonly arch?: string;
   readonly kernel?: string;
+  readonly member?: string;
 }
 
 export function addBindings(program: Command, terminal: Terminal): void {
@@ -31,17 +32,19 @@ export function addBindings(program: Command, terminal: Terminal): void {
     )
     .option("--arch <arch>", "needed where offsets depend on the architecture")
     .addOption(kernelOption())
+    .addOption(memberOption())
     .action(writeBindings.bind(null, terminal));
 }
 
 async function writeBindings(
   terminal: Terminal,
   file: string,
-  { lang, arch, kernel }: Flags,
+  { lang, arch, kernel, member }: Flags,
 ): Promise<void> {
   const options = {
     arch: optionalArch(arch),
     kernel,
+    member,
     ...terminal.reading(file),
   };
   await terminal.attempt(file, async () => {

@@ -1,5 +1,10 @@
-import type { Command } from "commander";
-import { CompatChecker, together, type CompatResult } from "../../queries/compat.js";
+import { Option, type Command } from "commander";
+import {
+  CompatChecker,
+  together,
+  type CompatOptions,
+  type CompatResult,
+} from "../../queries/compat.js";
 import type { ReadFile } from "../../queries/read-package.js";
 import { prettyCompat } from "../../report/compat.js";
 import { toJson } from "../../report/json.js";
@@ -15,7 +20,7 @@ import {
   repeated,
   subcommand,
 } from "../options.js";
-import { FINDINGS } from "../status.js";
+import { FAILED, FINDINGS } from "../status.js";
 import { Terminal } from "../terminal.js";
 
 interface Flags {
@@ -23,11 +28,14 @@ interface Flags {
   readonly driver?: string;
   readonly kernel?: string;
   readonly except?: string[];
+  readonly accept?: CompatOptions["accept"];
   readonly together?: true;
   readonly binaries?: true;
   readonly format: "pretty" | "json";
   readonly config?: string;
 }
+
+const STATUSES = { passes: 0, fails: FINDINGS, unread: FAILED } as const;
 
 export function addCompat(program: Command, terminal: Terminal): void {
   subcommand(
@@ -41,6 +49,12 @@ export function addCompat(program: Command, terminal: Terminal): void {
     .addOption(driverOption())
     .option("--kernel <pattern>", "count only the kernels that match")
     .option("--except <pattern>", "do not count the kernels that match (repeatable)", repeated)
+    .addOption(
+      new Option("--accept <verdict>", "let this verdict and better ones pass").choices([
+        "likely",
+        "unknown",
+      ]),
+    )
     .option("--together", "count all inputs as one set of kernels")
     .addOption(binariesOption())
     .addOption(formatOption("pretty", "json"))
@@ -66,14 +80,16 @@ async function reportCompatibility(
 
     results.push(result);
     terminal.raiseForErrors(result);
-    if (!checker.passes(result)) terminal.raiseStatus(FINDINGS);
+    terminal.raiseStatus(STATUSES[checker.outcomeOf(result)]);
     if (flags.format === "json") return;
     await names.prepare(
       result.gpus.flatMap(({ missingKernels = [] }) => missingKernels.map((name) => ({ name }))),
     );
     if (
       checker.concerns(result) &&
-      (result.cubins.length > 0 || result.modules.some(({ isa }) => isa))
+      (result.cubins.length > 0 ||
+        result.modules.some(({ isa }) => isa) ||
+        result.gpus.some(({ loads }) => loads))
     ) {
       terminal.print(
         (results.length > 1 ? "\n" : "") +
@@ -96,7 +112,10 @@ async function reportCompatibility(
       else await report(read);
     },
   );
-  if (set.length > 0) await report(together(set));
+  // A file that could not be opened may have had what the others lack.
+  if (set.length > 0) {
+    await report({ ...together(set), ...(terminal.failures.length > 0 && { unread: [null] }) });
+  }
   if (flags.format === "json") terminal.print(`${toJson(results)}\n`);
   else terminal.noteIfMangled(names);
   if (terminal.failures.length === 0) pattern?.requireMatch();

@@ -50,6 +50,11 @@ async function compareFiles(
   if (!before || !after) return;
   const result = compareSides(before, after, arch);
   if (result.breaking) terminal.raiseStatus(FINDINGS);
+  if (!result.isComplete) {
+    terminal.fail(
+      new UsageError("a part of the code could not be read, so there may be more changes"),
+    );
+  }
   result.skipped?.forEach(terminal.noteDiagnostics);
   if (flags.format === "json") return terminal.print(`${toJson([result])}\n`);
   const names = new Names();

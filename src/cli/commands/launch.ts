@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { parseHostArguments } from "../../analysis/args/host-arguments.js";
 import { Names } from "../../names/names.js";
-import { launchFile, type LaunchOptions } from "../../queries/launch.js";
+import type { LaunchOptions } from "../../queries/judge-launch.js";
+import { launchFile } from "../../queries/launch.js";
 import { driverOf, gpusOf } from "../../queries/options.js";
 import { toJson } from "../../report/json.js";
 import { prettyLaunch } from "../../report/launch.js";
@@ -14,6 +15,7 @@ import {
   driverOption,
   formatOption,
   kernelOption,
+  memberOption,
   repeated,
   shape,
   subcommand,
@@ -38,6 +40,7 @@ export function addLaunch(program: Command, terminal: Terminal): void {
     .requiredOption("--gpu <gpu>", "the device, such as H100 or 9.0 (repeatable)", repeated)
     .addOption(driverOption())
     .addOption(kernelOption())
+    .addOption(memberOption())
     .option(
       "--block <x,y,z>",
       "threads in a block, such as 128 or 16x16; without it, .reqntid or the best block",
@@ -48,6 +51,8 @@ export function addLaunch(program: Command, terminal: Terminal): void {
     .option("--dynamic-shared <bytes>", "dynamic shared memory for a block, such as 32K", byteSize)
     .option("--shared <bytes>", "all shared memory, instead of the file's figure", byteSize)
     .option("--registers <n>", "registers per thread, instead of the file's figure", count)
+    .option("--cooperative", "all blocks must be on the GPU at once")
+    .option("--sms <n>", "how many SMs the GPU has, for --cooperative", count)
     .option("--tile <n>", "the N of a tiled_partition<N> in the kernel", count)
     .option("--args <types>", "what the host passes, such as ptr,f32,i32,bytes24")
     .addOption(formatOption("pretty", "json"))

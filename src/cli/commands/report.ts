@@ -1,11 +1,12 @@
-import { fstatSync, readFileSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { ByteSource } from "../../binary/byte-source.js";
-import { pageWith } from "../../report/page.js";
+import { isPage, pageWith } from "../../report/page.js";
 import { packSurvey } from "../../survey/packed.js";
 import { surveyFile } from "../../survey/survey.js";
 import { UsageError } from "../../text/usage-error.js";
+import { readFully } from "../descriptor.js";
 import { withInput } from "../open.js";
 import { subcommand } from "../options.js";
 import { Terminal } from "../terminal.js";
@@ -32,6 +33,7 @@ async function writeReport(
   file: string | undefined,
   { output }: Flags,
 ): Promise<void> {
+  if (output !== "-") requireReplaceable(output);
   // The build puts the page beside the command's bundle.
   const emptyPage = readFileSync(join(__dirname, "page.html"), "utf8");
   const page =
@@ -63,4 +65,17 @@ function refuseOverwrite(terminal: Terminal, file: string, output: string): void
   if (written?.dev === read.dev && written.ino === read.ino) {
     throw new UsageError("the page would replace this input. Give --output another file.");
   }
+}
+
+/** A slip of the hand must not cost the user a library. */
+function requireReplaceable(output: string): void {
+  const stats = statSync(output, { throwIfNoEntry: false });
+  if (!stats?.isFile() || stats.size === 0) return;
+  const [start, descriptor] = [Buffer.alloc(Math.min(stats.size, 2 ** 10)), openSync(output, "r")];
+  readFully(descriptor, start, 0);
+  closeSync(descriptor);
+  if (isPage(start.toString("latin1"))) return;
+  throw new UsageError(
+    `${output}: this file is not a page of ptx-header, so it is not replaced. Give --output another file, or remove this one.`,
+  );
 }

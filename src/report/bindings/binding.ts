@@ -5,6 +5,7 @@ import {
   type ParameterField,
 } from "../../analysis/args/argument-layout.js";
 import type { LaunchBounds, ListedKernel, Shape } from "../../model/kernel.js";
+import { withoutBuildHashes } from "../../names/build-hash.js";
 import { shortenName } from "../../names/shorten.js";
 import { clip } from "../../text/phrase.js";
 import { commentText } from "./escape.js";
@@ -63,6 +64,9 @@ const BOUNDS: readonly (keyof LaunchBounds)[] = [
   "blocksareclusters",
 ];
 
+const HAS_BUILD_HASH =
+  ". Its symbol has a hash that changes with each build: generate this file again after each.";
+
 export function bindingsOf(
   kernels: readonly ListedKernel[],
   reserved: ReadonlySet<string>,
@@ -74,7 +78,9 @@ export function bindingsOf(
     return {
       identifier: identifiers.get(kernel.name)!,
       symbol: kernel.name,
-      title: commentText(shortenName(kernel.demangled ?? kernel.name, 96)),
+      title:
+        commentText(shortenName(kernel.demangled ?? kernel.name, 96)) +
+        (withoutBuildHashes(kernel.name) === kernel.name ? "" : HAS_BUILD_HASH),
       members: fields.map((field, at) => memberOf(field, names[at]!)),
       bytes,
       bounds: BOUNDS.flatMap((key) => {

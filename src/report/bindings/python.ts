@@ -26,6 +26,8 @@ export const PYTHON: Printer = {
     const head = [
       `# ${title}`,
       `class ${type}(ctypes.Structure):`,
+      // Without this, a misspelt field would be a new attribute, and the real one would stay 0.
+      "    __slots__ = ()",
       `    SYMBOL = b"${literalBytes(symbol, "hex").join("")}"`,
       `    PARAM_BYTES = ${bytes}`,
       ...bounds.map((bound) => `    ${bound.name} = ${valueOf(bound)}`),

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { CUDA_ERRORS } from "../../analysis/load/load-failure.js";
+import { CUDA_ERRORS } from "../../analysis/load/describe-failure.js";
 import { showDrivers } from "../../report/compat.js";
 import { printable } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";

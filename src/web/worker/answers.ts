@@ -1,5 +1,9 @@
+import type { DistinctKernel } from "../../analysis/kernel/identity.js";
+import { inventoryOf } from "../../analysis/load/inventory.js";
+import { byFatbin, loadedKernel } from "../../analysis/load/loaded-kernel.js";
+import { resolve } from "../../analysis/load/resolve.js";
 import { CompatChecker, type GpuCompat } from "../../queries/compat.js";
-import { judgeLaunch } from "../../queries/launch.js";
+import { judgeLaunch } from "../../queries/judge-launch.js";
 import { driverOf } from "../../queries/options.js";
 import { kernelDetail, launchCurves } from "../../survey/kernel-detail.js";
 import { kernelRows } from "../../survey/kernel-rows.js";
@@ -30,12 +34,19 @@ const inField: HowToGive = (option) => `in the ${FIELDS[option]} field`;
 
 /** Each answer comes from the function that the command uses. */
 export function answersFor(survey: Survey): Answers {
-  const { fatbins, result: read } = survey;
+  const inventory = inventoryOf(survey);
+  const { fatbins } = inventory;
+  const kernelNamed = (name: string): DistinctKernel => {
+    const kernel = inventory.kernels.find((each) => each.name === name);
+    if (!kernel) throw new UsageError(`this file has no kernel named ${quote(name)}.`);
+    return kernel;
+  };
   const names = new KernelNames();
   const check = async (device: Device): Promise<readonly GpuCompat[]> =>
     (await new CompatChecker(device, inField).check(survey)).gpus;
   const rowsOn = keepingLast(async (device: Device): Promise<NamedRow[]> => {
-    return names.addTo(kernelRows(fatbins, gpuOf(device), driverOf(device)));
+    const gpu = gpuOf(device);
+    return names.addTo(kernelRows(inventory, gpu && { gpu, driver: driverOf(device) }));
   });
   const matching = keepingLast(async (search: KernelSearch): Promise<NamedRow[]> => {
     return searchRows(await rowsOn({ gpu: search.gpu, driver: search.driver }), search);
@@ -59,20 +70,35 @@ export function answersFor(survey: Survey): Answers {
     },
 
     async kernel({ name, ...device }) {
-      const detail = kernelDetail(fatbins, name, gpuOf(device), driverOf(device));
-      if (!detail) throw new UsageError(`this file has no kernel named ${quote(name)}.`);
       const [named] = await names.addTo([{ name }]);
-      return { ...detail, ...named! };
+      return {
+        ...kernelDetail(
+          fatbins,
+          kernelNamed(name),
+          named!.demangled,
+          gpuOf(device),
+          driverOf(device),
+        ),
+        ...named!,
+      };
     },
 
     async launch(options) {
       const gpu = toGpu(options.gpu);
-      const result = judgeLaunch(fatbins, options.kernel, gpu, {
+      const driver = driverOf(options);
+      const loaded = loadedKernel(
+        kernelNamed(options.kernel).copies,
+        byFatbin(resolve(fatbins, gpu, driver)),
+        driver,
+      );
+      const [named] = await names.addTo([loaded.definition]);
+      const result = judgeLaunch(loaded, gpu, {
         ...options,
-        file: read.file,
+        file: survey.result.file,
+        demangled: named!.demangled,
         howToGive: inField,
       });
-      return { result, curves: launchCurves(fatbins, gpu, result, driverOf(options)) };
+      return { result, curves: launchCurves(loaded.definition, gpu, result) };
     },
   };
 }

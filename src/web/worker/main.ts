@@ -1,8 +1,8 @@
-import { unpackSurvey } from "../../survey/packed.js";
+import { ByteSource } from "../../binary/byte-source.js";
 import { overviewOf } from "../../survey/overview.js";
+import { unpackSurvey } from "../../survey/packed.js";
 import { surveyFile, type Survey } from "../../survey/survey.js";
 import { answersFor, type Answers } from "./answers.js";
-import { fileSource } from "./file-source.js";
 import type { Answer, Question, Reply, Request, Source } from "./protocol.js";
 
 const PROGRESS_INTERVAL_MS = 80;
@@ -43,7 +43,7 @@ async function surveyOf(source: Source): Promise<Survey> {
     nextAt = performance.now() + PROGRESS_INTERVAL_MS;
     send({ kind: "progress", bytes });
   };
-  return surveyFile(fileSource(source), { file: source.name, onProgress });
+  return surveyFile(ByteSource.of(source), { file: source.name, onProgress });
 }
 
 function send(reply: Reply): void {

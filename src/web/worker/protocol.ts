@@ -1,7 +1,7 @@
-import type { KernelRow } from "../../analysis/kernel/merge-kernels.js";
 import type { GpuCompat, LoadProblem } from "../../queries/compat.js";
-import type { LaunchOptions, LaunchResult } from "../../queries/launch.js";
+import type { LaunchOptions, LaunchResult } from "../../queries/judge-launch.js";
 import type { KernelDetail, LaunchCurves } from "../../survey/kernel-detail.js";
+import type { SurveyRow } from "../../survey/kernel-rows.js";
 import type { SurveyOverview } from "../../survey/overview.js";
 
 // The worker keeps the survey, and sends the page only what is on the screen.
@@ -36,7 +36,7 @@ export interface KernelSearch extends Device {
   readonly descending: boolean;
 }
 
-export type NamedRow = KernelRow & KernelName;
+export type NamedRow = SurveyRow & KernelName;
 
 /** A run of the rows that match a search. */
 export interface KernelWindow {

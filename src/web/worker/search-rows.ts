@@ -3,7 +3,7 @@ import type { KernelSearch, NamedRow, SortKey } from "./protocol.js";
 
 const SORT_VALUES: Readonly<Record<SortKey, (row: NamedRow) => string | number | null>> = {
   name: ({ label }) => label.toLowerCase(),
-  loads: ({ loads }) => loads ?? null,
+  loads: ({ loads }) => loads,
   block: (row) => threadBound(row) ?? null,
   registers: ({ registers }) => registers,
   budget: ({ registerBudget }) => registerBudget,

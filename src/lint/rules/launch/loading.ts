@@ -6,12 +6,12 @@ import {
 import { fixesRegisterCount } from "../../../analysis/kernel/register-budget.js";
 import { volume } from "../../../analysis/kernel/shape.js";
 import { registerCondition, type PlannedLaunch } from "../../../analysis/launch/launch.js";
-import { describeFailure } from "../../../analysis/load/describe-failure.js";
-import { CUDA_ERRORS } from "../../../analysis/load/load-failure.js";
+import { CUDA_ERRORS, describeFailure } from "../../../analysis/load/describe-failure.js";
 import { targetError } from "../../../analysis/module/compatibility.js";
 import type { KernelDefinition } from "../../../model/kernel.js";
 import type { SmLimits } from "../../../targets/gpus.js";
 import type { Diagnostic } from "../../../text/diagnostic.js";
+import { quote } from "../../../text/phrase.js";
 import { inModule, type Rule } from "../../rule.js";
 
 const BODY = "{ setmaxnreg.dec.sync.aligned.u32 40; }";
@@ -43,6 +43,29 @@ export const LOADING_RULES: readonly Rule[] = [
     basis: "ptxas",
     checkLaunch: (launch) =>
       launch.from?.loaded.failure?.kind === "unlinked" && failureMessage(launch),
+  },
+  {
+    id: "launch/unlinked-figures",
+    severity: "warning",
+    summary: "The kernel's figures are those of a linked copy.",
+    checkLaunch: ({ from }) =>
+      from &&
+      !from.loaded.failure &&
+      from.loaded.image.contents?.relocatable &&
+      "the kernel is not linked yet, so its registers, stack and shared memory leave out the functions that it calls. Give the linked file to be sure.",
+  },
+  {
+    id: "launch/shared-pointer",
+    severity: "warning",
+    summary: "No kernel parameter is `.ptr .shared`.",
+    explanation:
+      "ptxas takes it, and OpenCL uses it for a `__local` argument. The CUDA driver refuses the whole module, with error 200. Use dynamic shared memory instead.",
+    invalid: inModule(".entry k(.param .u64 .ptr .shared p) {}"),
+    valid: inModule(".entry k(.param .u64 .ptr .global p) {}"),
+    checkKernel: ({ name, takesSharedPointer }) =>
+      takesSharedPointer && {
+        message: `${quote(name)} has a \`.ptr .shared\` parameter. Only OpenCL takes that: the CUDA driver refuses the whole module. Use dynamic shared memory instead.`,
+      },
   },
   {
     id: "launch/cubin-assumed",
@@ -123,7 +146,7 @@ function ignoresSetmaxnreg(
 
 function failureMessage({ from, gpu, howToGive }: PlannedLaunch): string {
   const failure = from!.loaded.failure!;
-  const { why, fix } = describeFailure(failure, gpu, howToGive);
+  const { why, fix } = describeFailure(failure, { gpu, fatbin: from!.loaded.fatbin, howToGive });
   return `${why}. CUDA reports "${CUDA_ERRORS[failure.error]}". ${fix}`;
 }
 

@@ -1,16 +1,19 @@
 import { registerBudget, registersThatFit } from "../../../analysis/kernel/register-budget.js";
 import { roundUp, volume } from "../../../analysis/kernel/shape.js";
+import { registerCondition, smsNeeded } from "../../../analysis/launch/launch.js";
 import {
   describeGpu,
   MAX_REGISTERS_PER_THREAD,
+  MAX_STACK_BYTES,
   MAX_THREADS_PER_BLOCK,
   SHARED_BYTES_WITHOUT_OPT_IN,
   type SmLimits,
 } from "../../../targets/gpus.js";
+import { quote } from "../../../text/phrase.js";
 import { inModule, type Rule } from "../../rule.js";
 import { blockExcess, useNearestBlock } from "./shapes.js";
 
-/** Registers, shared memory and tiles. */
+/** Registers, shared memory, the stack, SMs and tiles. */
 export const RESOURCE_RULES: readonly Rule[] = [
   {
     id: "launch/too-many-registers",
@@ -93,6 +96,57 @@ export const RESOURCE_RULES: readonly Rule[] = [
       `${sharedBytes} bytes of shared memory is above ${SHARED_BYTES_WITHOUT_OPT_IN}, and needs an opt-in. Set cudaFuncAttributeMaxDynamicSharedMemorySize before the launch.`,
   },
   {
+    id: "launch/stack-too-large",
+    severity: "error",
+    basis: "manual",
+    summary: "A thread's stack is at most 512 KiB.",
+    explanation:
+      "That is the most local memory that a thread may have. ptxas takes more, and only a cubin shows the size.",
+    checkKernel({ name, compiled }) {
+      const excess = stackExcess(compiled?.stackBytes);
+      return !!excess && { message: `in ${quote(name)}, ${excess}` };
+    },
+    checkLaunch: ({ from }) => !from?.loaded.failure && stackExcess(from?.kernel.stackBytes),
+  },
+  {
+    id: "launch/cooperative-too-large",
+    severity: "error",
+    basis: "manual",
+    summary: "All blocks of a cooperative launch fit on the SMs at once.",
+    checkLaunch(launch) {
+      // Unless the registers are known, only a grid that no register count would save is an error.
+      const [needed, { sms = Infinity }] = [smsNeeded(launch, launch.registers ?? 0), launch];
+      return (
+        needed !== undefined &&
+        needed > sms &&
+        `the grid needs ${needed} SMs to be on the GPU at once, and there are ${sms}. CUDA reports "too many blocks in cooperative launch" (error 720). Use a smaller grid, and loop in the kernel.`
+      );
+    },
+  },
+  {
+    id: "launch/cooperative-unknown",
+    severity: "warning",
+    summary: "The grid, the SMs and the registers of a cooperative launch are known.",
+    checkLaunch(launch) {
+      const { cooperative, grid, sms, registers, from, howToGive } = launch;
+      if (cooperative && !grid) {
+        return `a cooperative launch fails if its grid is too large. Give the grid ${howToGive("grid")}.`;
+      }
+      const needed = smsNeeded(
+        launch,
+        registers ?? registerCondition(launch) ?? from?.kernel.registerBudget ?? 0,
+      );
+      if (needed === undefined || needed <= (sms ?? 1)) return undefined;
+      if (sms === undefined) {
+        return `the grid is on the GPU at once only with at least ${needed} SMs. Give their number with --sms.`;
+      }
+      return (
+        smsNeeded(launch, registers ?? 0)! <= sms &&
+        `the grid needs ${needed} SMs if a thread uses all the registers that it may, and there are ${sms}. Give the real use ${howToGive("registers")}.`
+      );
+    },
+  },
+  {
     id: "launch/partial-tile",
     severity: "warning",
     summary: "A block splits into whole tiles.",
@@ -111,4 +165,11 @@ function budgetExcess(budget: number, threads: number, limits: SmLimits): string
   const fit = registersThatFit(threads, 1, limits);
   if (budget <= fit || threads > MAX_THREADS_PER_BLOCK) return undefined;
   return `a thread may use ${budget} registers, but a block of ${threads} threads has room for ${fit} each, so the launch fails if the body needs more. Lower \`.maxnreg\` to ${fit}.`;
+}
+
+function stackExcess(bytes: number | null | undefined): string | false {
+  return (
+    (bytes ?? 0) > MAX_STACK_BYTES &&
+    `a thread's stack is ${bytes} bytes; no GPU allows more than ${MAX_STACK_BYTES}. Move the large arrays to global memory.`
+  );
 }

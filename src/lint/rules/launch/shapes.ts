@@ -14,6 +14,7 @@ import {
   capabilityOf,
   CLUSTERS,
   describeGpu,
+  largestCluster,
   MAX_BLOCK,
   MAX_GRID,
   MAX_THREADS_PER_BLOCK,
@@ -205,7 +206,7 @@ export const SHAPE_RULES: readonly Rule[] = [
     id: "launch/cluster-too-large",
     severity: "error",
     summary:
-      "A cluster, as launched or as `.reqnctapercluster` requires it, has at most 16 blocks.",
+      "A cluster, as launched or as `.reqnctapercluster` requires it, has at most 16 blocks, and 8 on Thor.",
     explanation: "No GPU runs a cluster of more than 16 blocks, though ptxas accepts any number.",
     invalid: inModule(".entry k() .reqnctapercluster 32 {}"),
     valid: inModule(".entry k() .reqnctapercluster 8 {}"),
@@ -217,13 +218,16 @@ export const SHAPE_RULES: readonly Rule[] = [
         `\`.reqnctapercluster\` requires ${volume(dims)} blocks; no GPU allows more than ${CLUSTERS.maxBlocks}. Shrink it to ${CLUSTERS.portableBlocks}, which every GPU with clusters runs.`,
     ),
     basis: "GPU",
-    checkLaunch({ kernel, cluster }) {
-      if (!cluster || volume(cluster) <= CLUSTERS.maxBlocks) return undefined;
+    checkLaunch({ kernel, gpu, cluster }) {
+      const most = largestCluster(gpu);
+      if (!cluster || volume(cluster) <= most) return undefined;
       const nearest = shrinkTo(
         cluster,
         Math.min(kernel.maxclusterrank || Infinity, CLUSTERS.portableBlocks),
       );
-      return `the cluster has ${volume(cluster)} blocks; no GPU allows more than ${CLUSTERS.maxBlocks}. Use a cluster of ${showShape(nearest)}.`;
+      const limit =
+        most < CLUSTERS.maxBlocks ? `${describeGpu(gpu)} allows` : "no GPU allows more than";
+      return `the cluster has ${volume(cluster)} blocks; ${limit} ${most}. Use a cluster of ${showShape(nearest)}.`;
     },
   },
   {
@@ -239,7 +243,8 @@ export const SHAPE_RULES: readonly Rule[] = [
       ({ reqnctapercluster: cluster }) => cluster && nonPortable(volume(cluster)),
     ),
     basis: "GPU",
-    checkLaunch: ({ cluster }) => cluster && nonPortable(volume(cluster)),
+    checkLaunch: ({ gpu, cluster }) =>
+      cluster && volume(cluster) <= largestCluster(gpu) && nonPortable(volume(cluster)),
   },
   {
     id: "launch/grid-not-whole-clusters",

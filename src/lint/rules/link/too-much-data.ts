@@ -2,12 +2,11 @@ import { roundUp } from "../../../analysis/kernel/shape.js";
 import { nameOf, type Link, type LinkedSymbol } from "../../../analysis/link/link.js";
 import { endOf } from "../../../analysis/module/bodies.js";
 import { closure, leadingTo } from "../../../analysis/module/graph.js";
+import { CONST_BYTES } from "../../../targets/allocation.js";
 import { gpuAt } from "../../../targets/gpus.js";
 import { inModule, type LinkFinding, type Rule } from "../../rule.js";
 import { staticSharedLimit } from "../arch/shared-too-large.js";
 
-/** Source: PTX ISA, "Constant State Space". */
-const CONST_BYTES = 65_536;
 const FIRST = inModule(".const .b8 a[32768];");
 
 export const tooMuchData: Rule = {

@@ -1,20 +1,48 @@
 import { closeSync, openSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ByteSource } from "../binary/byte-source.js";
+import { pipeline } from "node:stream";
+import { createGunzip, gunzipSync } from "node:zlib";
+import { ByteSource, type Platform, type Spool } from "../binary/byte-source.js";
 import { UsageError } from "../text/usage-error.js";
 import { readFully, writeFully } from "./descriptor.js";
 import { causeOf } from "./status.js";
 
 const MAX_IN_MEMORY = 16 * 2 ** 20;
+/** Below this, setting up a stream takes longer than the work. */
+const SMALL_INPUT = 2 ** 16;
+
+export const NODE: Platform = {
+  async *gunzip(chunks, size) {
+    let input: AsyncIterable<Uint8Array> | Uint8Array[] = chunks;
+    if (size <= SMALL_INPUT) {
+      input = [];
+      for await (const chunk of chunks) input.push(chunk);
+      const whole = gunzipWhole(Buffer.concat(input));
+      if (whole) return yield whole;
+    }
+    yield* pipeline(input, createGunzip({ chunkSize: 2 ** 20 }), () => {});
+  },
+  spool: () => new FileSpool(),
+  find: (bytes, wanted, from) =>
+    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).indexOf(wanted, from),
+};
+
+/** Nothing for damaged data, of which only a stream gives the part that is intact. */
+function gunzipWhole(bytes: Uint8Array): Uint8Array | undefined {
+  try {
+    return gunzipSync(bytes);
+  } catch {
+    return undefined;
+  }
+}
 
 /** Bytes that are kept for later: in memory if they are few, and else in a file with no name. */
-export class Spool {
+class FileSpool implements Spool {
   private chunks: Uint8Array[] = [];
   private size = 0;
   private descriptor: number | undefined;
 
-  /** The spool keeps the bytes themselves, so the caller must not change them. */
   append(bytes: Uint8Array): void {
     this.chunks.push(bytes);
     if ((this.size += bytes.length) <= MAX_IN_MEMORY) return;
@@ -30,7 +58,7 @@ export class Spool {
 
   source(): ByteSource {
     return this.descriptor === undefined
-      ? ByteSource.of(Buffer.concat(this.chunks))
+      ? ByteSource.of(Buffer.concat(this.chunks), NODE)
       : fileSource(this.descriptor, this.size);
   }
 
@@ -46,13 +74,10 @@ function unnamedFile(): number {
   return descriptor;
 }
 
-export function temporaryName(): string {
-  return `.ptx-header-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
-}
-
 export function fileSource(descriptor: number, size: number): ByteSource {
   return new ByteSource({
     size,
+    platform: NODE,
     async read(offset, length, scratch) {
       const bytes = scratch?.subarray(0, length) ?? Buffer.allocUnsafe(length);
       if (readFully(descriptor, bytes, offset) < length) {
@@ -61,4 +86,8 @@ export function fileSource(descriptor: number, size: number): ByteSource {
       return bytes;
     },
   });
+}
+
+export function temporaryName(): string {
+  return `.ptx-header-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
 }

@@ -7,8 +7,8 @@ import { lowerVariables } from "./lower-variable.js";
 import { RunParser } from "./run-parser.js";
 import { scanAll } from "./scanner.js";
 
-/** One `.shared` statement in a body. Its span counts from the start of the body. */
-export interface SharedDeclaration extends Span {
+/** One `.shared` or `.const` statement in a body. Its span counts from the start of the body. */
+export interface BodyDeclaration extends Span {
   readonly variables: readonly Variable[];
 }
 
@@ -19,17 +19,20 @@ const ROOM = { before: 128, after: 1024 } as const;
 const ALIGNS_BEFORE = /(?<=((?:\.align\s+\w+\s*){0,8}))/y;
 
 /** The declarations of each function that has any. */
-export function sharedDeclarations(module: SourceModule): Map<PtxFunction, SharedDeclaration[]> {
+export function bodyDeclarations(
+  module: SourceModule,
+  space: "shared" | "const",
+): Map<PtxFunction, BodyDeclaration[]> {
   const { text, functions, marks = scanAll(text.toString()) } = module;
-  const starts = marks.filter(({ kind }) => kind === "shared").map(({ start }) => start);
+  const starts = marks.filter(({ kind }) => kind === space).map(({ start }) => start);
   const parser = new RunParser();
-  const found = new Map<PtxFunction, SharedDeclaration[]>();
+  const found = new Map<PtxFunction, BodyDeclaration[]>();
   let next = 0;
   for (const fn of functions) {
     const { body } = fn;
     if (!body) continue;
     const reader = new DeclarationReader(text, body, parser);
-    const declarations: SharedDeclaration[] = [];
+    const declarations: BodyDeclaration[] = [];
     for (; next < starts.length && starts[next]! < body.end; next++) {
       if (starts[next]! < body.start) continue;
       const declaration = reader.read(
@@ -56,12 +59,13 @@ class DeclarationReader {
   }
 
   /** The declaration whose `.shared` is at `start`, if it is valid and ends before `limit`. */
-  read(start: number, limit: number): SharedDeclaration | undefined {
+  read(start: number, limit: number): BodyDeclaration | undefined {
     const rest =
       this.statementIn(start, Math.min(start + ROOM.after, limit)) ??
       this.statementIn(start, limit);
     if (!rest) return undefined;
-    const statement = this.alignsBefore(start) + rest;
+    // An initialiser has braces, which only the scanner takes.
+    const statement = this.alignsBefore(start) + rest.replace(/=[^]*/, ";");
     const [node] = this.parser.parse(lex(statement, 0)).statements[0]?.children.variable ?? [];
     if (!node) return undefined;
     const offset = start - this.body.start;

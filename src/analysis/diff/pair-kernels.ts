@@ -1,0 +1,69 @@
+import { withoutBuildHashes } from "../../names/build-hash.js";
+import { groupBy } from "../../text/group.js";
+import { sizesOf, type DistinctKernel } from "../kernel/identity.js";
+
+/** A kernel before and after. One side is absent if it was added or removed. */
+export type KernelPair = readonly [
+  before: DistinctKernel | undefined,
+  after: DistinctKernel | undefined,
+];
+
+/** A path without what changes between releases: `lib/libk.so.13`, `k-1a2b3c4d.so`, `_C.cpython-312-x86_64.so`. */
+export function withoutVersion(path: string): string {
+  return path.replace(
+    /(?<=\.so)(?:\.\d+)+|-[\da-f]{8}(?=\.)|\.(?:cpython-|cp\d)[^./]*|[-_]v?\d+(?:\.\d+)+[^-/]*?(?=-|\/|\.[a-z]+(?:\.[a-z]+)?$|$)/g,
+    "",
+  );
+}
+
+const libraryOf = ({ library }: DistinctKernel): string => withoutVersion(library ?? "");
+const signatureOf = ({ copies }: DistinctKernel): string => sizesOf(copies[0]!.definition);
+
+/** From the surest sign that two kernels of one name are one, to none. */
+const CLUES: readonly ((kernel: DistinctKernel) => string)[] = [
+  (kernel) => `${libraryOf(kernel)} ${signatureOf(kernel)}`,
+  libraryOf,
+  signatureOf,
+  () => "",
+];
+
+/** Kernels pair by their names without build hashes. Where a name means several, the clues decide. */
+export function pairKernels(
+  before: readonly DistinctKernel[],
+  after: readonly DistinctKernel[],
+): KernelPair[] {
+  const [old, current] = [before, after].map((kernels) =>
+    groupBy(kernels, ({ name }) => withoutBuildHashes(name)),
+  );
+  return [...new Set([...old!.keys(), ...current!.keys()])].flatMap((name) =>
+    pairNamed(old!.get(name) ?? [], current!.get(name) ?? []),
+  );
+}
+
+function pairNamed(
+  before: readonly DistinctKernel[],
+  after: readonly DistinctKernel[],
+): KernelPair[] {
+  const pairs: KernelPair[] = [];
+  const [old, current] = [new Set(before), new Set(after)];
+  for (const clue of CLUES) {
+    const candidates = groupBy(current, clue);
+    for (const kernel of old) {
+      const match = candidates.get(clue(kernel))?.shift();
+      if (!match) continue;
+      pairs.push([kernel, match]);
+      old.delete(kernel);
+      current.delete(match);
+    }
+  }
+  // A library has a copy of a static kernel for each file that uses it. Their number is no change.
+  const twinIn = (
+    others: readonly DistinctKernel[],
+    kernel: DistinctKernel,
+  ): DistinctKernel | undefined => others.find((other) => CLUES[0]!(other) === CLUES[0]!(kernel));
+  return [
+    ...pairs,
+    ...[...old].map((kernel): KernelPair => [kernel, twinIn(after, kernel)]),
+    ...[...current].map((kernel): KernelPair => [twinIn(before, kernel), kernel]),
+  ];
+}

@@ -1,0 +1,41 @@
+import type { LaunchRecord } from "../model/package.js";
+import { WARP_SIZE } from "../targets/gpus.js";
+import { isRecord, requireArgument } from "../text/argument.js";
+
+/** The fields of Triton's `NAME.json` that decide a launch. Source: Triton 3.6. */
+export interface TritonRecord {
+  readonly name: string;
+  /** The dynamic shared memory of every launch, in bytes. */
+  readonly shared: number;
+  readonly num_warps: number;
+  readonly num_ctas?: number;
+  readonly launch_cooperative_grid?: boolean;
+}
+
+export function isTritonRecord(value: unknown): value is TritonRecord {
+  const isCount = (field: unknown, least: number): boolean =>
+    Number.isSafeInteger(field) && (field as number) >= least;
+  return (
+    isRecord(value) &&
+    typeof value["name"] === "string" &&
+    isCount(value["shared"], 0) &&
+    isCount(value["num_warps"], 1) &&
+    isCount(value["num_ctas"] ?? 1, 1)
+  );
+}
+
+export function launchRecordOf(record: TritonRecord): LaunchRecord {
+  requireArgument(
+    isTritonRecord(record),
+    "record",
+    "Triton's record of a kernel, with name, shared and num_warps",
+    record,
+  );
+  return {
+    name: record.name,
+    dynamicSharedBytes: record.shared,
+    threads: WARP_SIZE * record.num_warps,
+    clusterBlocks: record.num_ctas ?? 1,
+    cooperative: record.launch_cooperative_grid === true,
+  };
+}

@@ -1,0 +1,193 @@
+import { arMembers } from "../binary/ar.js";
+import { BINARY_RULES, BinaryError } from "../binary/binary-error.js";
+import { ByteSource, type Platform, type Spool } from "../binary/byte-source.js";
+import { gunzip } from "../binary/gzip.js";
+import { Expansion, MAX_NESTING, overLimit } from "../binary/limits.js";
+import type { Member } from "../binary/member.js";
+import { tarMembers } from "../binary/tar.js";
+import { unzstd } from "../binary/zstd.js";
+import { asUtf8 } from "../text/latin1.js";
+import { CUPY_PREFIX_BYTES, formatOf, SIGNATURE_LENGTH, type Format } from "../text/sniff.js";
+import type { FatbinPlace, ReadEvents } from "./input.js";
+
+/** Nine tenths of a wheel's members, which are not worth inflating to see that they are text. */
+const NOT_CODE =
+  /\.(?:py[icx]?|pxd|[ch](?:pp|xx|c|h)?|cuh?|inl|txt|md|rst|jsonl?|ya?ml|cmake|jinja|html|css|js|[ct]sv|xml|npy)(?:\.(?:gz|bz2|xz|zst))?$/;
+/** If one of these has no known format, its checksum tells a linker script from damage. */
+const LIBRARY_FILE = /\.(?:so(?:\.[\d.]+)?|dll|pyd|exe|a|lib|o|obj|whl|zip)$/;
+const COMPRESSED = /\.(?:gz|zst)$/;
+const ARCHIVES: readonly (Format | undefined)[] = ["ar", "zip", "tar", "gzip", "zstd", "packed"];
+
+export function mayHoldCode(name: string): boolean {
+  return !NOT_CODE.test(name);
+}
+
+/** A file that is no archive, and may hold device code. */
+export interface CodeFile {
+  readonly source: ByteSource;
+  readonly format: "cubin" | "fatbin" | "elf" | "pe" | "coff" | "ptx" | "cached ptx";
+  readonly place: FatbinPlace;
+}
+
+export type Report = (failure: BinaryError, place: FatbinPlace) => void;
+
+/** Goes through archives and compression. A file that it gives is good until the next is asked for. */
+export class Unpacker {
+  private readonly platform: Platform;
+  private readonly expansion: Expansion;
+  private readonly events: ReadEvents;
+  private readonly report: Report;
+
+  constructor(platform: Platform, expansion: Expansion, events: ReadEvents, report: Report) {
+    this.platform = platform;
+    this.expansion = expansion;
+    this.events = events;
+    this.report = report;
+  }
+
+  async *filesOf(member: Member, place: FatbinPlace, depth = 0): AsyncGenerator<CodeFile> {
+    const { name, data } = member;
+    const spool = data instanceof ByteSource ? undefined : this.platform.spool();
+    try {
+      const source =
+        data instanceof ByteSource ? data : await this.expanded(data, member, place, spool!);
+      const format = source && (await this.formatOf(source, name, place));
+      if (format) yield* this.filesOfFormat(source, format, name, place, depth);
+    } catch (failure) {
+      if (!(failure instanceof BinaryError)) throw failure;
+      this.report(failure, place);
+    } finally {
+      spool?.close();
+    }
+  }
+
+  /** Nothing for a file to pass over. */
+  private async formatOf(
+    source: ByteSource,
+    name: string,
+    { member }: FatbinPlace,
+  ): Promise<Format | "ptx" | undefined> {
+    const format = formatOf(await source.upTo(0, SIGNATURE_LENGTH).readAll());
+    if (
+      this.events.loadableOnly &&
+      member !== null &&
+      ARCHIVES.includes(format) &&
+      !isCondaContent(name)
+    ) {
+      return undefined;
+    }
+    if (format || name.endsWith(".ptx") || member === null) return format ?? "ptx";
+    if (!/\.(?:cubin|fatbin)$/.test(name)) return undefined;
+    throw new BinaryError(
+      BINARY_RULES.unreadable,
+      "this member does not have the format that its name gives. It may be damaged.",
+    );
+  }
+
+  /**
+   * A stream is decompressed once, and kept: a library has its section table at its end. If it is
+   * damaged, what came before the damage is still read.
+   */
+  private async expanded(
+    chunks: AsyncIterable<Uint8Array>,
+    { name, size = 0, packedBytes }: Member,
+    place: FatbinPlace,
+    spool: Spool,
+  ): Promise<ByteSource | undefined> {
+    let [done, isWanted] = [0, LIBRARY_FILE.test(name)];
+    try {
+      for await (const chunk of chunks) {
+        spool.append(chunk);
+        done += chunk.length;
+        if (!isWanted && done >= SIGNATURE_LENGTH) {
+          if (!(await this.formatOf(spool.source(), name, place))) return undefined;
+          isWanted = true;
+        }
+        this.expansion.add("the member", chunk.length, Math.max(size - done, 0));
+      }
+    } catch (failure) {
+      if (!(failure instanceof BinaryError) || failure.rule !== BINARY_RULES.damaged) throw failure;
+      this.report(failure, place);
+    }
+    if (packedBytes) this.events.onPacked?.(place.member, done, packedBytes);
+    return done > 0 ? spool.source() : undefined;
+  }
+
+  private async *filesOfFormat(
+    source: ByteSource,
+    format: Format | "ptx",
+    name: string,
+    place: FatbinPlace,
+    depth: number,
+  ): AsyncGenerator<CodeFile> {
+    if (ARCHIVES.includes(format as Format) && depth === MAX_NESTING) {
+      throw overLimit(`this archive is inside ${MAX_NESTING} others`);
+    }
+    switch (format) {
+      case "packed":
+        throw new BinaryError(
+          BINARY_RULES.unreadable,
+          "this is compressed or packed in a form that is not read here, such as xz or bzip2. Unpack it first.",
+        );
+      case "gzip":
+      case "zstd": {
+        const data = format === "gzip" ? gunzip(source) : unzstd(source);
+        const inner = {
+          name: isCondaContent(name) ? name : name.replace(COMPRESSED, ""),
+          data,
+          packedBytes: source.size,
+        };
+        return yield* this.filesOf(inner, place, depth + 1);
+      }
+      case "ar":
+      case "tar":
+      case "zip":
+        for await (const inner of await membersOf(source, format)) {
+          this.expansion.addPart();
+          if (!mayHoldCode(inner.name)) continue;
+          // The archive inside a conda package is no part of a path that its user would know.
+          const path = asUtf8(
+            place.member === null || isCondaContent(name)
+              ? inner.name
+              : `${place.member}/${inner.name}`,
+          );
+          yield* this.filesOf(
+            inner,
+            { member: path, library: format === "ar" ? place.library : path },
+            depth + 1,
+          );
+        }
+        return;
+      case "cupy": {
+        const code = source.upTo(CUPY_PREFIX_BYTES, Infinity);
+        const inner = formatOf(await code.upTo(0, SIGNATURE_LENGTH).readAll());
+        return yield {
+          source: code,
+          format: inner === "cubin" || inner === "fatbin" ? inner : "cached ptx",
+          place,
+        };
+      }
+      case "cubin":
+      case "fatbin":
+      case "elf":
+      case "pe":
+      case "coff":
+      case "ptx":
+        yield { source, format, place };
+    }
+  }
+}
+
+/** A `.conda` file is a zip with its files in this one member. */
+function isCondaContent(name: string): boolean {
+  return /^pkg-[^/]*\.tar\.zst$/.test(name);
+}
+
+async function membersOf(
+  source: ByteSource,
+  format: "ar" | "tar" | "zip",
+): Promise<AsyncIterable<Member>> {
+  if (format !== "zip") return format === "ar" ? arMembers(source) : tarMembers(source);
+  const { zipMembers } = await import("../binary/zip.js");
+  return zipMembers(source);
+}
