@@ -21,6 +21,9 @@ export interface DumpedKernel extends Pick<
   | "registerBudget"
   | "paramBytes"
 > {
+  /** 0 also where the toolkit does not record them. */
+  readonly spills: number;
+  readonly barriers: number;
   /** A texture or sampler reference takes no room, so it has no offset. */
   readonly params: readonly { readonly offset: number | null; readonly size: number }[];
 }
@@ -65,6 +68,7 @@ class ImageDump {
   private arch: string | undefined;
   private isLinked = false;
   private readonly codeBytes = new Map<string, number>();
+  private readonly codeFlags = new Map<string, number>();
   private readonly entries = new Set<string>();
   private readonly infos = new Map<string, Attributes>();
   private readonly usages = new Map<string, string>();
@@ -87,10 +91,12 @@ class ImageDump {
       const name = words()[1]!.replace("EIATTR_", "");
       this.info.set(name, (this.values = this.info.get(name) ?? []));
     } else if (line.startsWith("\tValue:") && this.info) this.values.push(line.slice(8).trim());
+    else if (line.startsWith("\t\tSpillRefill")) this.values.push(line.trim());
     else if (line.startsWith(" Function ")) this.usageOf = line.slice(10, -1);
     else if (line.startsWith("  REG:")) this.usages.set(this.usageOf, line);
     else if (/^ *[\da-f]+ .* PROGBITS .* \.text\./.test(line)) {
       this.codeBytes.set(words().at(-1)!.slice(6), parseInt(words()[2]!, 16));
+      this.codeFlags.set(words().at(-1)!.slice(6), parseInt(words()[6]!, 16));
     } else if (/^ *0x[\da-f]+ /.test(line)) {
       const [, , , info, other, section, name] = words();
       const isEntry = (Number(info) & 0xf) === 2 && (Number(other) & 0x10) !== 0;
@@ -131,6 +137,10 @@ class ImageDump {
         registerBudget: number("MAXREG_COUNT"),
         paramBytes: number("CBANK_PARAM_SIZE") ?? 0,
         params: parametersOf(info),
+        spills:
+          info.get("ANNOTATIONS")?.filter((value) => value.startsWith("SpillRefill")).length ?? 0,
+        // Before ABI version 8, the count is in the flags of the code section.
+        barriers: number("NUM_BARRIERS") ?? (this.codeFlags.get(name)! >> 20) & 0x1f,
       };
     }
   }

@@ -142,7 +142,9 @@ class CubinReader {
   /** Written by CUDA 11, and by CUDA 12 below sm_100. */
   private identityOfAbi7(): Identity {
     const flags = this.elf.header.u32(48);
-    return { sm: flags & 0xff, archSpecific: (flags & 0x800) !== 0, cuda: this.elf.header.u32(20) };
+    const sm = flags & 0xff;
+    // Before sm_90 there is no `a`, and the bit means something else.
+    return { sm, archSpecific: sm >= 90 && (flags & 0x800) !== 0, cuda: this.elf.header.u32(20) };
   }
 
   private identityOfAbi8(): Identity {

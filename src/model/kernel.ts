@@ -58,6 +58,8 @@ export interface SourceFacts extends RegisterOptions {
   readonly usesSetmaxnreg: boolean;
   /** Whether its module declares dynamic shared memory. */
   readonly hasDynamicShared: boolean;
+  /** Whether its `.target` has `texmode_independent`, as the output of OpenCL compilers does. */
+  readonly isOpenCl: boolean;
   /** The printed header, where a reader asked for it. */
   readonly header?: string;
 }

@@ -1,15 +1,15 @@
 import { plainBytes } from "../analysis/kernel/layout.js";
-import { resolveSymbols, type LinkedSymbol } from "../analysis/link/link.js";
+import { type LinkedSymbol, resolveSymbols } from "../analysis/link/link.js";
 import { isDumped, resolveFatbin } from "../analysis/load/resolve.js";
-import { byArch } from "../analysis/load/select-image.js";
+import { byArch, fits } from "../analysis/load/select-image.js";
 import { Bodies } from "../analysis/module/bodies.js";
 import { ARCH_RULES, targetError } from "../analysis/module/compatibility.js";
 import { symbolsOf } from "../analysis/module/symbols.js";
 import { BINARY_RULES } from "../binary/binary-error.js";
 import {
+  type AnyInput,
   isCubin,
   placeOf,
-  type AnyInput,
   type StoredFatbin,
   type StoredImage,
 } from "../input/input.js";
@@ -40,6 +40,10 @@ export interface LinkOptions extends RuleOptions {
 interface Unit extends Image {
   readonly diagnostics: DiagnosticList;
   readonly fromDump: boolean;
+  /** A static library is built for many GPUs, so it does not say what the link is for. */
+  readonly fromArchive: boolean;
+  /** nvlink takes one of these if it can. The PTX then only shows their symbols. */
+  readonly cubins: readonly Image[];
   readonly targetAt: Location;
   readonly symbols: ReadonlyMap<LinkedSymbol, Location>;
 }
@@ -89,11 +93,12 @@ export class Linker {
   /** One result for each file, in the order that they were added. */
   async link(): Promise<FileResult[]> {
     const { units, settings } = this;
-    const arch = this.arch ?? units.toSorted(byArch).at(-1)?.arch;
+    const objects = units.filter(({ fromArchive }) => !fromArchive);
+    const arch = this.arch ?? (objects.length > 0 ? objects : units).toSorted(byArch).at(-1)?.arch;
     for (const unit of units) {
       const severity = severityOf(ruleNamed(ARCH_RULES.incompatibleTarget), settings);
       const [mismatch] = unit.arch && arch ? targetError(unit.arch, arch) : [];
-      if (!mismatch || !severity) continue;
+      if (!mismatch || !severity || unit.cubins.some((cubin) => fits(cubin, arch!))) continue;
       const found = { rule: mismatch.rule, severity, message: mismatch.message, ...unit.targetAt };
       unit.diagnostics.push(found, () => found);
     }
@@ -164,6 +169,10 @@ export class Linker {
       ...label,
       diagnostics,
       fromDump: isDumped(fatbin),
+      fromArchive: fatbin.member !== null,
+      cubins: fatbin.images.flatMap(({ open: _open, ...other }) =>
+        other.kind === "cubin" ? other : [],
+      ),
       targetAt,
       symbols: new Map(symbols),
     };

@@ -53,7 +53,7 @@ test.each([
     "jit-fallback-too-new.fatbin",
     "A100",
     "570.86.15",
-    "cudaErrorInsufficientDriver",
+    "CUDA_ERROR_INVALID_IMAGE",
     /built by CUDA 13/,
   ],
   [
@@ -78,7 +78,13 @@ test.each([
     "CUDA_ERROR_NO_BINARY_FOR_GPU",
     /depends on the driver/,
   ],
-  ["sm80-cubin-on-orin.fatbin", "8.7", 580, "CUDA_ERROR_NO_BINARY_FOR_GPU", /r595/],
+  [
+    "sm80-cubin-on-orin.fatbin",
+    "8.7",
+    580,
+    "CUDA_ERROR_NO_BINARY_FOR_GPU",
+    /JetPack with CUDA 13.2/,
+  ],
 ])("%s does not load on %s with driver %s", async (name, gpu, driver, error, why) => {
   expect(await on(binary(name), gpu, { driver })).toMatchObject({
     loads: false,

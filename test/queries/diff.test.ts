@@ -38,7 +38,7 @@ test.each([
   [".entry k(.param .u64 a) {}", ".entry k(.param .u64 .ptr .align 1 a) {}", []],
   [
     ".entry k(.param .u64 .ptr .global a) {}",
-    ".entry k(.param .u64 .ptr .shared a) {}",
+    ".entry k(.param .u64 .ptr .const a) {}",
     ["breaking param-changed"],
   ],
 ])("from %j to %j", async (before, after, expected) => {

@@ -86,7 +86,7 @@ test("each of several GPUs gets an answer", async () => {
 test("the next step of occupancy is named, if there is one", async () => {
   expect(
     (await cli("launch - --gpu H100 --block 256 --registers 48", { input: kernel() })).stdout,
-  ).toContain("at 40 registers, `.minnctapersm 6`: 75%");
+  ).toMatch(/at 40 registers: 75%. Ask for it with `__launch_bounds__\(256,\s6\)`/);
   expect(
     (await query.launch(kernel(), { gpu: "H100", block: { x: 256 }, registers: 32 })).occupancy
       .nextStep,

@@ -210,16 +210,22 @@ describe("options", () => {
 });
 
 describe("containers", () => {
-  test.each(["kernels.o", "libkernels.a", "libkernels.so.1", "zstd.fatbin"])(
-    "%s links alone",
+  test.each(["kernels.o", "libkernels.a", "libkernels.so.1"])(
+    "%s adds nothing, and says so",
     async (name) => {
-      expect(await all([binary(name)])).toEqual([]);
+      expect(await all([binary(name)])).toMatchObject([
+        { severity: "warning", message: expect.stringContaining("adds nothing") },
+      ]);
     },
   );
 
+  test.each(["unlinked.o", "zstd.fatbin"])("%s links alone", async (name) => {
+    expect(await all([binary(name)])).toEqual([]);
+  });
+
   test("both places name their image", async () => {
-    const [first] = await all([binary("kernels.o"), binary("kernels.obj")], {
-      file: ["a.o", "b.obj"],
+    const [first] = await all([binary("unlinked.o"), binary("zstd.fatbin")], {
+      file: ["a.o", "b.fatbin"],
     });
     expect(first).toMatchObject({
       rule: "link/multiple-definition",

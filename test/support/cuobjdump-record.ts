@@ -4,9 +4,11 @@ import type { DumpedKernel } from "../../scripts/cuobjdump/dump.js";
 /** A kernel of ours, with the fields that cuobjdump prints. */
 export function asDumped(kernel: ListedKernel): DumpedKernel {
   const { line: _a, isa: _b, target: _c, image: _d, member: _e, ...recorded } = kernel;
-  const { minnctapersm: _f, maxnreg: _g, params, ...rest } = recorded;
+  const { minnctapersm: _f, maxnreg: _g, dynamicSharedBytes: _h, params, ...rest } = recorded;
   return {
     ...rest,
+    spills: kernel.spills ?? 0,
+    barriers: kernel.barriers ?? 0,
     params: params.map(({ offset, size }) => ({ offset: size === 0 ? null : offset, size })),
   };
 }

@@ -176,7 +176,7 @@ describe("readModules", () => {
   test("gives a module before it has read the next one whole", async () => {
     let read = 0;
     function* chunks() {
-      for (; read < 100; read++) yield dumped("sm_80", ".entry k() {}");
+      for (; read < 100; read++) yield dumped("sm_80", `.entry k() {${" ".repeat(300)}}`);
     }
     await readModules(chunks()).next();
     expect(read).toBe(1);

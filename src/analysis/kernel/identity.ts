@@ -55,9 +55,14 @@ export function sizesOf({ params }: Pick<KernelDefinition, "params">): string {
 
 /**
  * A dump has lost the borders of its fatbins, and so has a run of bare cubins in a program's data.
+ * In a set of PTX files, a program looks each kernel up by its name, whatever its linkage.
  * With `-rdc`, a static kernel gets a name of its own, which its linked copy keeps.
  */
 function isLocal({ definition: { isLocal: local, name }, fatbin }: KernelCopy): boolean {
-  const hasBorders = fatbin.origin !== "dump" && !(fatbin.bare && fatbin.role === "data");
+  const hasBorders = {
+    dump: false,
+    text: fatbin.member === null,
+    container: !(fatbin.bare && fatbin.role === "data"),
+  }[fatbin.origin];
   return local && hasBorders && !name.startsWith("__nv_static_");
 }

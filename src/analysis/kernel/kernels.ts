@@ -29,6 +29,7 @@ export function definitionsOf(
   headers = kernelHeaders(module.functions),
 ): KernelDefinition[] {
   const options = parsePtxasOptions(module.ptxasOptions);
+  const isOpenCl = module.targets.some(({ name }) => name === "texmode_independent");
   return headers.map((header) => ({
     name: header.name,
     line: module.text.positionAt(header.span?.start ?? 0).line,
@@ -42,6 +43,7 @@ export function definitionsOf(
       maxrregcount: options.maxrregcount,
       usesSetmaxnreg: bodies.usesSetmaxnreg(header.name),
       hasDynamicShared: bodies.hasDynamicShared,
+      isOpenCl,
     },
   }));
 }

@@ -122,6 +122,7 @@ function verdictOf(coverage: Omit<Coverage, "verdict">): Verdict {
   if (isLto) return "unknown";
   if (inventory.unread.length > 0) return worstOf([...known, "unknown"]);
   if (!loads || (served.size === 0 && gaps.length > 0 && !unlisted.loaded)) return "no";
+  if (known.includes("partly") && !unlisted.loaded && servesOnlyProbes(coverage)) return "no";
   if (resolved.some(({ fatbin }) => isDumped(fatbin) && isUnlisted(fatbin))) known.push("unknown");
   if (servedElsewhere.length > 0 || inventory.ltoOnly > 0) known.push("likely");
   return worstOf(known);
@@ -135,4 +136,13 @@ function firstDriverOf(load: Load | undefined, gpu: Gpu, image: Image): number {
       ? load.fatbin.images.filter((other) => other.kind === "ptx" && fits(other, gpu))
       : [image];
   return Math.min(...choices.map((choice) => driverNeed(choice, gpu).branch));
+}
+
+/** cuBLAS and cuDNN have a kernel with no parameters, as PTX, only to see whether any code runs. */
+function servesOnlyProbes({ served, gaps }: Pick<Coverage, "served" | "gaps">): boolean {
+  const isProbe = ({ definition }: KernelCopy): boolean => definition.params.length === 0;
+  return (
+    [...served.values()].every((copy) => isProbe(copy) && copy.image.kind === "ptx") &&
+    gaps.some(({ kernel }) => kernel && !isProbe(kernel.copies[0]!))
+  );
 }

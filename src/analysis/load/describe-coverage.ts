@@ -24,7 +24,9 @@ export function summaryOf(coverage: Coverage): string {
   if (!loads && inventory.unread.length > 0) return "damaged, or not all read";
   if (loads) {
     const isAllJit =
-      served.size > 0 && [...served.values()].every(({ image }) => image.kind === "ptx");
+      !coverage.unlisted.loaded &&
+      served.size > 0 &&
+      [...served.values()].every(({ image }) => image.kind === "ptx");
     return (
       (servingImages(coverage).slice(0, 3).join(", ") || "no kernels") +
       (isAllJit ? ", by JIT" : "")

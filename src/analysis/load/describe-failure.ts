@@ -157,7 +157,7 @@ function describeOldDriver(
   const rebuild = lowerFirst(buildAdvice(at));
   if (need.because === "orin") {
     return {
-      why: `whether ${subject} runs on ${describeGpu(gpu)} depends on the driver: it needs ${needed} `,
+      why: `whether ${subject} runs on ${describeGpu(gpu)} depends on the driver: it needs ${needed}`,
       fix: `${driver ? "Install that" : `If you have that, name its driver ${howToGive("driver")}`}. Or ${rebuild}`,
     };
   }

@@ -33,16 +33,20 @@ async function writeReport(
   file: string | undefined,
   { output }: Flags,
 ): Promise<void> {
-  if (output !== "-") requireReplaceable(output);
+  if (output !== "-") {
+    if (file !== undefined)
+      await terminal.attempt(file, async () => refuseOverwrite(terminal, file, output));
+    if (terminal.failures.length > 0) return;
+    requireReplaceable(output);
+  }
   // The build puts the page beside the command's bundle.
   const emptyPage = readFileSync(join(__dirname, "page.html"), "utf8");
   const page =
     file === undefined
       ? emptyPage
-      : await terminal.attempt(file, async () => {
-          refuseOverwrite(terminal, file, output);
-          return pageWith(emptyPage, await packedSurveyOf(terminal, file));
-        });
+      : await terminal.attempt(file, async () =>
+          pageWith(emptyPage, await packedSurveyOf(terminal, file)),
+        );
   if (page === undefined) return;
   if (output === "-") return terminal.print(page);
   await terminal.attempt(output, () => writeAtomically(output, ByteSource.of(Buffer.from(page))));

@@ -62,8 +62,9 @@ export const LOADING_RULES: readonly Rule[] = [
       "ptxas takes it, and OpenCL uses it for a `__local` argument. The CUDA driver refuses the whole module, with error 200. Use dynamic shared memory instead.",
     invalid: inModule(".entry k(.param .u64 .ptr .shared p) {}"),
     valid: inModule(".entry k(.param .u64 .ptr .global p) {}"),
-    checkKernel: ({ name, takesSharedPointer }) =>
-      takesSharedPointer && {
+    checkKernel: ({ name, takesSharedPointer, source }) =>
+      takesSharedPointer &&
+      !source?.isOpenCl && {
         message: `${quote(name)} has a \`.ptr .shared\` parameter. Only OpenCL takes that: the CUDA driver refuses the whole module. Use dynamic shared memory instead.`,
       },
   },
