@@ -90,6 +90,8 @@ export type {
   LoadProblem,
 } from "./queries/compat.js";
 export type { DiffOptions, DiffResult } from "./queries/diff.js";
+export type { DoctorGpu, DoctorOptions, DoctorResult, PackageVerdict } from "./queries/doctor.js";
+export type { NamedInput } from "./input/folder.js";
 export type { EditOptions } from "./queries/edit.js";
 export type { LaunchOccupancy, LaunchOptions, LaunchResult } from "./queries/judge-launch.js";
 export type { LinkOptions } from "./queries/link.js";

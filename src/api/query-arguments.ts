@@ -32,6 +32,7 @@ const OPTIONS = {
     "cooperative",
     "sms",
   ],
+  doctor: ["gpu", "driver", "host"],
   diff: ["arch", "oldFile"],
   link: ["arch", "rule", "rules"],
   format: [],

@@ -1,16 +1,18 @@
+import { Folder, type NamedInput } from "../input/folder.js";
 import type { Input } from "../input/input.js";
 import type { RuleInfo } from "../lint/rule.js";
 import type { LintOptions, Some } from "../lint/settings.js";
 import type { ListedKernel } from "../model/kernel.js";
-import { kernelsToBind, type BindingsOptions } from "../queries/bindings.js";
-import { KernelLister, type BoundsOptions, type BoundsResult } from "../queries/bounds.js";
+import { type BindingsOptions, kernelsToBind } from "../queries/bindings.js";
+import { type BoundsOptions, type BoundsResult, KernelLister } from "../queries/bounds.js";
 import {
   CompatChecker,
-  together,
   type CompatOptions,
   type CompatResult,
+  together,
 } from "../queries/compat.js";
-import { compareSides, readSide, type DiffOptions, type DiffResult } from "../queries/diff.js";
+import { compareSides, type DiffOptions, type DiffResult, readSide } from "../queries/diff.js";
+import { Doctor, type DoctorOptions, type DoctorResult } from "../queries/doctor.js";
 import { editFile, editOf, type EditOptions } from "../queries/edit.js";
 import { explainRule } from "../queries/explain.js";
 import type { FileResult } from "../queries/file-result.js";
@@ -20,19 +22,19 @@ import { Linker, type LinkOptions } from "../queries/link.js";
 import { lintFile, lintSettings, type RuleOptions } from "../queries/lint.js";
 import { flagOf, optionalArch, type QueryOptions } from "../queries/options.js";
 import {
-  parseFile,
   type ParsedModule,
+  parseFile,
   type ParseOptions,
   type ParseResult,
 } from "../queries/parse.js";
 import { fixFile, formatFile, type RewriteResult, type TextSink } from "../queries/rewrite.js";
 import {
   BINDING_LANGUAGES,
-  printBindings,
   type BindingLanguage,
+  printBindings,
 } from "../report/bindings/index.js";
 import type { Target } from "../targets/target.js";
-import { requireArgument, requireString } from "../text/argument.js";
+import { requireArgument, requireObject, requireString } from "../text/argument.js";
 import { encodeLatin1 } from "../text/latin1.js";
 import { applySplices } from "../text/splice.js";
 import { checked, checkedList, type ListOptions } from "./query-arguments.js";
@@ -116,6 +118,21 @@ export async function compat(
   );
   checker.pattern?.requireMatch();
   return result;
+}
+
+/** Whether the packages of an environment work on some GPUs. Each path starts at its folder. */
+export async function doctor(
+  files: readonly NamedInput[],
+  options: DoctorOptions & QueryOptions,
+): Promise<DoctorResult> {
+  requireArgument(Array.isArray(files), "files", "a list of { path, input }", files);
+  const reading = checked("doctor", "", options);
+  for (const [index, file] of files.entries()) {
+    requireObject(`files[${index}]`, file, "an object with `path` and `input`");
+    requireString(`files[${index}].path`, file.path);
+    checked("doctor", file.input, options, `files[${index}].input`);
+  }
+  return new Doctor(options).examine(Folder.of(files), reading);
 }
 
 /** Whether a launch works, and how full an SM gets. A list of GPUs gives a list of results. */

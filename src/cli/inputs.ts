@@ -1,14 +1,15 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { mayHaveDeviceCode } from "../input/read-input.js";
+import { compiledPathOf } from "../input/triton.js";
 import { displayName } from "../report/pretty.js";
 import { counted } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { CONFIG_NAME, type Config } from "./config.js";
+import { type Config, CONFIG_NAME } from "./config.js";
 import { withSource } from "./open.js";
-import { slashPath } from "./paths.js";
+import { recordBeside, slashPath } from "./paths.js";
 import { Terminal } from "./terminal.js";
-import { walk, type Search } from "./walk.js";
+import { type Search, walk } from "./walk.js";
 
 /** Only to tell the user of `--binaries`. The files that it reads are told by their content. */
 const BINARY_NAME = /\.(?:so(?:\.[\d.]+)?|dll|pyd|whl|a|lib|o|obj|cubin|fatbin)$/;
@@ -93,6 +94,8 @@ async function inFolder(
   };
   const files: string[] = [];
   for (const file of walk(folder, { enters: () => true, takes: isPtx, mayTake, onFailure })) {
+    // In Triton's cache, the cubin stands for the PTX beside it.
+    if (binaries && existsSync(compiledPathOf(file) ?? "") && recordBeside(file)) continue;
     if (
       isPtx(file) ||
       (await terminal.attempt(file, () => withSource(terminal, file, mayHaveDeviceCode)))

@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
+import { parseTritonRecord, recordPathOf, type TritonRecord } from "../input/triton.js";
 
 /** The path from a folder to a file, with `/` in it on every system. */
 export function slashPath(folder: string, file: string): string {
@@ -12,4 +13,12 @@ export function findUpward(name: string): string | undefined {
     if (existsSync(join(folder, name))) return folder;
     if (folder === dirname(folder)) return undefined;
   }
+}
+
+/** The record beside a file of Triton's cache. */
+export function recordBeside(file: string): TritonRecord | undefined {
+  const path = recordPathOf(file);
+  return path !== undefined && existsSync(path)
+    ? parseTritonRecord(new TextDecoder().decode(readFileSync(path)))
+    : undefined;
 }

@@ -1,10 +1,10 @@
 import { Command, CommanderError } from "commander";
-import manifest from "../../package.json" with { type: "json" };
 import { printableLines } from "../report/theme.js";
 import { addBindings } from "./commands/bindings.js";
 import { addBounds } from "./commands/bounds.js";
 import { addCompat } from "./commands/compat.js";
 import { addDiff } from "./commands/diff.js";
+import { addDoctor } from "./commands/doctor.js";
 import { addEdit } from "./commands/edit.js";
 import { addExplain } from "./commands/explain.js";
 import { addFormat } from "./commands/format.js";
@@ -13,14 +13,17 @@ import { addLink } from "./commands/link.js";
 import { addLint } from "./commands/lint.js";
 import { addParse } from "./commands/parse.js";
 import { addReport } from "./commands/report.js";
+import { expandAuto } from "./nvidia-smi.js";
 import { FAILED } from "./status.js";
-import { Terminal, type Streams } from "./terminal.js";
+import { type Streams, Terminal } from "./terminal.js";
+import manifest from "../../package.json" with { type: "json" };
 
 const COMMANDS = [
   addLint,
   addBounds,
   addParse,
   addCompat,
+  addDoctor,
   addLaunch,
   addLink,
   addBindings,
@@ -53,6 +56,7 @@ export async function run(args: readonly string[], streams: Streams = [0, 1, 2])
       "after",
       "\nExit status: 0 when all is well, 1 for findings, 2 when the work was not done.\n\nExample:\n  ptx-header lint kernels/ --gpu A100 --gpu H100",
     )
+    .hook("preAction", (_, command) => expandAuto(command))
     .exitOverride();
   for (const add of COMMANDS) add(program, terminal);
   try {

@@ -1,12 +1,13 @@
 import { styleText } from "node:util";
 import { Names } from "../names/names.js";
-import { countOf, InputError, type FileResult } from "../queries/file-result.js";
+import { countOf, type FileResult, InputError } from "../queries/file-result.js";
 import type { QueryOptions } from "../queries/options.js";
 import { displayName, prettyDiagnostics } from "../report/pretty.js";
 import { paragraph, printableLines, type Theme } from "../report/theme.js";
 import { asUtf8 } from "../text/latin1.js";
 import { clip, printable } from "../text/phrase.js";
 import { Output } from "./output.js";
+import { recordBeside } from "./paths.js";
 import { causeOf, FAILED, FINDINGS, type Status } from "./status.js";
 
 /** The descriptors of standard input, output and error. */
@@ -98,7 +99,12 @@ export class Terminal {
 
   /** The options for reading a file. Formats that show source lines need `excerpts`. */
   reading(file: string, excerpts = true): QueryOptions {
-    return { file, excerpts, onProgress: (done, total) => this.showProgress(file, done, total) };
+    return {
+      file,
+      excerpts,
+      record: recordBeside(file),
+      onProgress: (done, total) => this.showProgress(file, done, total),
+    };
   }
 
   clearProgress(): void {

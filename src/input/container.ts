@@ -1,6 +1,6 @@
 import { BINARY_RULES, BinaryError, orError } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
-import { readCubin, type Cubin } from "../binary/cubin.js";
+import { type Cubin, readCubin } from "../binary/cubin.js";
 import { Decompressor } from "../binary/decompress.js";
 import type { FatbinEntry } from "../binary/fatbin.js";
 import { readHost, type Region } from "../binary/host.js";
@@ -13,15 +13,10 @@ import { readEmbeddedModule } from "../syntax/read-modules.js";
 import { error, warning } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
 import { counted } from "../text/phrase.js";
-import {
-  Folder,
-  type FatbinPlace,
-  type ReadEvents,
-  type StoredFatbin,
-  type StoredImage,
-} from "./input.js";
+import { Folder } from "./folder.js";
+import type { FatbinPlace, ReadEvents, StoredFatbin, StoredImage } from "./input.js";
 import { fatbinsOfModule, fatbinsOfText } from "./text.js";
-import { Unpacker, type CodeFile } from "./unpack.js";
+import { type CodeFile, Unpacker } from "./unpack.js";
 
 /** Each fatbin of a binary or a folder: of cubins, fatbins, host files, and archives of those. */
 export function readContainer(

@@ -1,28 +1,16 @@
 import { ByteSource } from "../binary/byte-source.js";
 import type { Cubin } from "../binary/cubin.js";
-import type { Member } from "../binary/member.js";
 import type { Fatbin, Image, LaunchRecord, Place } from "../model/package.js";
 import type { SourceModule } from "../syntax/ast.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { encodeLatin1 } from "../text/latin1.js";
+import { Folder } from "./folder.js";
 
 /** PTX text, or the bytes of any file. A string counts as one character for each byte. */
 export type Input = string | Uint8Array | Blob;
 
 /** One file: a Blob or bytes, a file on disk, or a stream that is known to be text. */
 export type FileInput = Input | ByteSource | AsyncIterable<Uint8Array>;
-
-/** Files that are read as the members of one package. Each is open until the next is asked for. */
-export class Folder {
-  readonly members: () => AsyncIterable<Member> | Iterable<Member>;
-  /** Of all its files, for showing progress. */
-  readonly size: number;
-
-  constructor(members: Folder["members"], size: number) {
-    this.members = members;
-    this.size = size;
-  }
-}
 
 export type AnyInput = FileInput | Folder;
 

@@ -1,12 +1,12 @@
 import { ByteSource } from "../binary/byte-source.js";
 import { formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
+import { Folder } from "./folder.js";
 import {
-  Folder,
-  isStream,
-  sourceOf,
   type AnyInput,
   type FileInput,
+  isStream,
   type ReadEvents,
+  sourceOf,
   type StoredFatbin,
 } from "./input.js";
 import { fatbinsOfText } from "./text.js";

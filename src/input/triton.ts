@@ -1,6 +1,7 @@
 import type { LaunchRecord } from "../model/package.js";
 import { WARP_SIZE } from "../targets/gpus.js";
 import { isRecord, requireArgument } from "../text/argument.js";
+import { jsonObjectIn } from "../text/json.js";
 
 /** The fields of Triton's `NAME.json` that decide a launch. Source: Triton 3.6. */
 export interface TritonRecord {
@@ -12,7 +13,7 @@ export interface TritonRecord {
   readonly launch_cooperative_grid?: boolean;
 }
 
-export function isTritonRecord(value: unknown): value is TritonRecord {
+function isTritonRecord(value: unknown): value is TritonRecord {
   const isCount = (field: unknown, least: number): boolean =>
     Number.isSafeInteger(field) && (field as number) >= least;
   return (
@@ -38,4 +39,19 @@ export function launchRecordOf(record: TritonRecord): LaunchRecord {
     clusterBlocks: record.num_ctas ?? 1,
     cooperative: record.launch_cooperative_grid === true,
   };
+}
+
+export function parseTritonRecord(text: string): TritonRecord | undefined {
+  const value = jsonObjectIn(text);
+  return isTritonRecord(value) ? value : undefined;
+}
+
+/** Where a file of Triton's cache would have its record. */
+export function recordPathOf(path: string): string | undefined {
+  return /\.(?:ptx|cubin)$/.test(path) ? path.replace(/\w+$/, "json") : undefined;
+}
+
+/** Where the PTX of Triton's cache would have its cubin. */
+export function compiledPathOf(path: string): string | undefined {
+  return path.endsWith(".ptx") ? path.replace(/ptx$/, "cubin") : undefined;
 }

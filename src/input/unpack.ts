@@ -7,20 +7,14 @@ import type { Member } from "../binary/member.js";
 import { tarMembers } from "../binary/tar.js";
 import { unzstd } from "../binary/zstd.js";
 import { asUtf8 } from "../text/latin1.js";
-import { CUPY_PREFIX_BYTES, formatOf, SIGNATURE_LENGTH, type Format } from "../text/sniff.js";
+import { CUPY_PREFIX_BYTES, type Format, formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
+import { mayHoldCode } from "./folder.js";
 import type { FatbinPlace, ReadEvents } from "./input.js";
 
-/** Nine tenths of a wheel's members, which are not worth inflating to see that they are text. */
-const NOT_CODE =
-  /\.(?:py[icx]?|pxd|[ch](?:pp|xx|c|h)?|cuh?|inl|txt|md|rst|jsonl?|ya?ml|cmake|jinja|html|css|js|[ct]sv|xml|npy)(?:\.(?:gz|bz2|xz|zst))?$/;
 /** If one of these has no known format, its checksum tells a linker script from damage. */
 const LIBRARY_FILE = /\.(?:so(?:\.[\d.]+)?|dll|pyd|exe|a|lib|o|obj|whl|zip)$/;
 const COMPRESSED = /\.(?:gz|zst)$/;
 const ARCHIVES: readonly (Format | undefined)[] = ["ar", "zip", "tar", "gzip", "zstd", "packed"];
-
-export function mayHoldCode(name: string): boolean {
-  return !NOT_CODE.test(name);
-}
 
 /** A file that is no archive, and may hold device code. */
 export interface CodeFile {

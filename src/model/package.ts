@@ -22,6 +22,8 @@ export interface Image {
   readonly entryBytes?: number;
   /** For an image that is compressed. */
   readonly compressed?: { readonly with: "lz4" | "zstd"; readonly from: number };
+  /** For a cubin that was not opened: the toolkit of the cubins that were built with it. */
+  readonly cuda?: string | undefined;
   /** Absent if the image was not needed, or cannot be read. */
   readonly contents?: ImageContents | undefined;
   /** Set if its kind or its compression is not known, or if it turned out to be damaged. */

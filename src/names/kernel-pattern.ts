@@ -2,6 +2,7 @@ import { clip, listed, nearest, quote } from "../text/phrase.js";
 import { detach } from "../text/source-text.js";
 import { UsageError } from "../text/usage-error.js";
 import { mayBeMangled } from "./demangler.js";
+import { fitsLabel, shortForms, squeeze } from "./labels.js";
 import type { Names } from "./names.js";
 import { localName, plainName, withoutParameters } from "./shorten.js";
 
@@ -42,7 +43,7 @@ export class KernelPattern {
   /** Whether the pattern is the name itself, as `k(int*)` is, though its `*` is also a wildcard. */
   isExactly(name: string): boolean {
     const full = this.names.demangle(name);
-    return [name, full, withoutParameters(full), localName(full)]
+    return [name, full, ...shortForms(full), localName(full)]
       .map(squeeze)
       .includes(squeeze(this.text));
   }
@@ -68,14 +69,13 @@ export class KernelPattern {
     const pattern = squeeze(text);
     const forms = [full, bare, bare.replace(/\[abi:[^\]]*\]/g, ""), plain];
     if (forms.some((form) => fitsPattern(pattern, squeeze(form)))) return "full";
-    if (fitsPattern(pattern.replaceAll("...", "*"), squeeze(localName(full)))) return "short";
+    if (fitsLabel(pattern, full)) return "full";
+    const local = [...shortForms(full), localName(full)];
+    if (local.some((form) => fitsPattern(pattern.replaceAll("...", "*"), squeeze(form))))
+      return "short";
     if (this.passedOver.size < MAX_REMEMBERED) this.passedOver.add(detach(clip(plain, 200)));
     return undefined;
   }
-}
-
-function squeeze(name: string): string {
-  return name.replaceAll(" ", "");
 }
 
 /** Not a regular expression, which many wildcards would make backtrack. */

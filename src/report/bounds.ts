@@ -1,12 +1,12 @@
 import { showType } from "../analysis/args/argument-layout.js";
 import type { ListedKernel, ListedParameter } from "../model/kernel.js";
 import type { Demangle } from "../names/demangler.js";
-import { shortenName } from "../names/shorten.js";
-import { counted, printable } from "../text/phrase.js";
+import { labelsOf } from "../names/labels.js";
+import { counted } from "../text/phrase.js";
 import { showBlock, showBytes, showCluster } from "./figures.js";
 import { displayName } from "./pretty.js";
-import { table, type Column } from "./table.js";
-import { asLines, paragraph, wrap, type Theme } from "./theme.js";
+import { type Column, table } from "./table.js";
+import { asLines, paragraph, type Theme } from "./theme.js";
 
 export interface KernelView {
   readonly demangle: Demangle;
@@ -14,9 +14,6 @@ export interface KernelView {
   readonly params: boolean;
   readonly theme: Theme;
 }
-
-const SAME_NAMES =
-  "Some names are too long to tell apart here. `--format json --demangle` gives them whole.";
 
 /** One module's kernels, for people. */
 export function prettyBounds(
@@ -55,16 +52,11 @@ export function kernelTable<Row extends ListedKernel>(
   { demangle, params, theme }: KernelView,
   columns: (name: Column<Row>) => Column<Row>[],
 ): string[] {
-  const [full, shortened] = [new Set<string>(), new Set<string>()];
   const name: Column<Row> = {
     title: "kernel",
-    cell: (kernel) => printable(demangle(kernel.name)),
-    shorten(text, width) {
-      const short = shortenName(text, width);
-      full.add(text);
-      shortened.add(short);
-      return short;
-    },
+    cell: (kernel) => demangle(kernel.name),
+    isName: true,
+    shorten: labelsOf,
   };
   const lines = table(kernels, columns(name), theme);
   const titles = lines.splice(0, lines.length - kernels.length);
@@ -73,7 +65,6 @@ export function kernelTable<Row extends ListedKernel>(
     ...(params
       ? lines.flatMap((row, index) => [row, ...parameterLines(kernels[index]!, theme)])
       : lines),
-    ...(shortened.size < full.size ? [wrap(SAME_NAMES, theme.width, "")] : []),
   ];
 }
 
@@ -97,7 +88,7 @@ function parameterLines({ name: kernel, params }: ListedKernel, theme: Theme): s
           name?.startsWith(`${kernel}_`) && kernel.length > 20
             ? `...${name.slice(kernel.length)}`
             : name,
-        shorten: shortenName,
+        shorten: labelsOf,
       },
     ],
     { ...theme, width: theme.width - indent.length },

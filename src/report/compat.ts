@@ -108,7 +108,7 @@ export function compatNotes(gpus: readonly GpuCompat[], named: boolean): string[
 }
 
 /** Each note once, with its GPUs unless it is for all of them. */
-function noteLines(gpus: readonly GpuCompat[]): string[] {
+export function noteLines(gpus: readonly Pick<GpuCompat, "capability" | "notes">[]): string[] {
   return [...new Set(gpus.flatMap(({ notes }) => notes))].map((note) => {
     const own = gpus
       .filter(({ notes }) => notes.includes(note))

@@ -8,20 +8,20 @@ import {
   LARGE_PARAMETERS,
 } from "../../targets/drivers.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
-import { capabilityOf, describeGpu, GPUS, type Gpu } from "../../targets/gpus.js";
+import { capabilityOf, describeGpu, type Gpu, GPUS } from "../../targets/gpus.js";
 import { toolkitRange, TOOLKITS } from "../../targets/toolkits.js";
-import { withFlag, type HowToGive } from "../../text/how-to-give.js";
+import { type HowToGive, withFlag } from "../../text/how-to-give.js";
 import { listed, listedBriefly, quote } from "../../text/phrase.js";
 import {
   archOf,
   describeDestination,
-  targetLimit,
   type Destination,
+  targetLimit,
 } from "../module/compatibility.js";
 import { isLibdevice } from "../module/symbols.js";
 import { whyNoneSelected } from "./load-failure.js";
 import { imagesOf } from "./resolve.js";
-import { fits } from "./select-image.js";
+import { fits, toolkitOf } from "./select-image.js";
 
 /** What the user's program prints for each error. */
 export const CUDA_ERRORS: Readonly<Record<CudaError, string>> = {
@@ -164,7 +164,7 @@ function describeOldDriver(
   const [what, instead] = {
     isa: [`has ISA ${image.isa}`, rebuild],
     toolkit: [
-      `was built by CUDA ${image.contents?.cuda}`,
+      `was built by CUDA ${toolkitOf(image)}`,
       "build with a toolkit of the driver's major version.",
     ],
     zstd: ["is compressed with zstd", "build with `--compress-mode speed`."],

@@ -45,10 +45,17 @@ export function driverNeed(image: Image, to: Destination): DriverNeed {
   return isZstd ? { branch: FIRST_DRIVER_FOR_ZSTD, because: "zstd" } : need;
 }
 
-function needOfCode({ kind, arch, isa, contents }: Image, to: Destination): DriverNeed {
+function needOfCode(image: Image, to: Destination): DriverNeed {
+  const { kind, arch, isa } = image;
   if (kind === "ptx") return { branch: isa ? driverForIsa(isa) : 0, because: "isa" };
   if (isForeignOnOrin(arch!, archOf(to))) return { branch: ORIN.driver, because: "orin" };
-  return { branch: contents?.cuda ? driverForCubin(contents.cuda) : 0, because: "toolkit" };
+  const cuda = toolkitOf(image);
+  return { branch: cuda ? driverForCubin(cuda) : 0, because: "toolkit" };
+}
+
+/** The toolkit that built a cubin, if that is known. */
+export function toolkitOf({ contents, cuda }: Image): string | undefined {
+  return contents?.cuda ?? cuda;
 }
 
 /** From the least preferred to the most. Of two equal images, the later one comes last. */
@@ -83,4 +90,8 @@ export function representatives<I extends Image>(images: readonly I[]): I[] {
 
 export function isCode({ kind }: Image): boolean {
   return kind === "ptx" || kind === "cubin";
+}
+
+export function expandedBytes({ bytes, compressed }: Image): number {
+  return compressed?.from ?? bytes;
 }

@@ -6,7 +6,7 @@ import type { ReadFile } from "../../queries/read-package.js";
 import { prettyChanges } from "../../report/diff.js";
 import { toJson } from "../../report/json.js";
 import { UsageError } from "../../text/usage-error.js";
-import { withInput } from "../open.js";
+import { withFileOrFolder } from "../folder.js";
 import { formatOption, subcommand } from "../options.js";
 import { FINDINGS } from "../status.js";
 import { Terminal } from "../terminal.js";
@@ -23,7 +23,7 @@ export function addDiff(program: Command, terminal: Terminal): void {
     "compare the kernel interfaces of two files",
     "git show main:kernels.ptx | ptx-header diff - kernels.ptx",
   )
-    .argument("<old>", "a file, or - for standard input")
+    .argument("<old>", "a file, a folder, or - for standard input")
     .argument("<new>", "the same")
     .option("--arch <arch>", "compare offsets and budgets for this, not for .target")
     .addOption(formatOption("pretty", "json"))
@@ -42,7 +42,7 @@ async function compareFiles(
   const arch = optionalArch(flags.arch);
   const read = (file: string): Promise<ReadFile | undefined> =>
     terminal.attempt(file, () =>
-      withInput(terminal, file, (input) =>
+      withFileOrFolder(terminal, file, (input) =>
         readSide(input, arch, terminal.reading(file, flags.format !== "json")),
       ),
     );

@@ -7,7 +7,7 @@ import { driverOf, gpusOf } from "../../queries/options.js";
 import { toJson } from "../../report/json.js";
 import { prettyLaunch } from "../../report/launch.js";
 import { loadConfig } from "../config.js";
-import { withInput } from "../open.js";
+import { withFileOrFolder } from "../folder.js";
 import {
   byteSize,
   configOption,
@@ -36,7 +36,7 @@ export function addLaunch(program: Command, terminal: Terminal): void {
     "say whether a launch works, and how full an SM gets",
     "ptx-header launch kernels.ptx --kernel saxpy --gpu H100 --block 16x16",
   )
-    .argument("<file>", "a file, or - for standard input")
+    .argument("<file>", "a file, a folder, or - for standard input")
     .requiredOption("--gpu <gpu>", "the device, such as H100 or 9.0 (repeatable)", repeated)
     .addOption(driverOption())
     .addOption(kernelOption())
@@ -71,7 +71,7 @@ async function judgeLaunch(terminal: Terminal, file: string, flags: Flags): Prom
   driverOf(options);
   parseHostArguments(flags.args ?? []);
   const results = await terminal.attempt(file, () =>
-    withInput(terminal, file, (input) => launchFile(input, flags.gpu, options)),
+    withFileOrFolder(terminal, file, (input) => launchFile(input, flags.gpu, options)),
   );
   if (!results) return;
   for (const { launches } of results) {

@@ -1,0 +1,106 @@
+import { closeSync, existsSync, openSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { BINARY_RULES, BinaryError } from "../binary/binary-error.js";
+import { ByteSource, type Storage } from "../binary/byte-source.js";
+import { Folder, type FolderFile, mayHoldCode } from "../input/folder.js";
+import { NOT_OF_CONDA_BASE, type ProjectReader } from "../input/installed.js";
+import { fileSource, NODE } from "./node-platform.js";
+import { withSource } from "./open.js";
+import { slashPath } from "./paths.js";
+import { causeOf } from "./status.js";
+import { Terminal } from "./terminal.js";
+import { type Search, walk } from "./walk.js";
+/** Opens the files of folders on disk as they are read, one at a time. */
+class DiskFolders {
+  private current:
+    { readonly path: string; readonly descriptor: number; readonly source: ByteSource } | undefined;
+
+  /** Those that may hold code or describe it. A place that cannot be listed is a file that cannot be read. */
+  filesIn(root: string, enters: Search["enters"] = () => true): FolderFile[] {
+    const unlisted: FolderFile[] = [];
+    const onFailure: Search["onFailure"] = (failure, path) => {
+      unlisted.push({
+        path: slashPath(root, path) || ".",
+        source: new ByteSource({ size: 1, read: () => Promise.reject(cannotOpen(failure)) }),
+      });
+    };
+    const mayTake = (path: string): boolean => mayHoldCode(path) || path.endsWith(".json");
+    const files = walk(root, { enters, takes: () => false, mayTake, onFailure }).flatMap((path) => {
+      try {
+        const { size, dev, ino } = statSync(path, { bigint: true });
+        return {
+          path: slashPath(root, path),
+          source: this.sourceOf(path, Number(size)),
+          id: ino === 0n ? undefined : `${dev} ${ino}`,
+        };
+      } catch (failure) {
+        onFailure(failure, path);
+        return [];
+      }
+    });
+    return [...files, ...unlisted];
+  }
+
+  close(): void {
+    if (this.current) closeSync(this.current.descriptor);
+    this.current = undefined;
+  }
+
+  private sourceOf(path: string, size: number): ByteSource {
+    const read: Storage["read"] = async (offset, length, scratch) =>
+      this.opened(path, size).upTo(offset, length).readAll("the file", scratch);
+    return new ByteSource({ size, platform: NODE, read });
+  }
+
+  private opened(path: string, size: number): ByteSource {
+    if (this.current?.path === path) return this.current.source;
+    this.close();
+    try {
+      const descriptor = openSync(path, "r");
+      return (this.current = { path, descriptor, source: fileSource(descriptor, size) }).source;
+    } catch (failure) {
+      throw cannotOpen(failure);
+    }
+  }
+}
+
+function cannotOpen(failure: unknown): BinaryError {
+  return new BinaryError(BINARY_RULES.unreadable, `this cannot be opened: ${causeOf(failure)}.`);
+}
+
+function isFolder(path: string): boolean {
+  return path !== "-" && statSync(path).isDirectory();
+}
+
+/** As `withSource`, and a folder is read too. The work also gets a way to the projects of editable installs. */
+export async function withFileOrFolder<T>(
+  terminal: Terminal,
+  path: string,
+  work: (input: Folder | ByteSource, readProject?: ProjectReader) => Promise<T>,
+): Promise<T> {
+  if (!isFolder(path)) return withSource(terminal, path, work);
+  const disk = new DiskFolders();
+  const isConda = existsSync(join(path, "conda-meta"));
+  const readProject: ProjectReader = (url) => {
+    const root = /^file:\/\/\//.test(url) && fileURLToPath(url);
+    if (!root || !existsSync(root)) return undefined;
+    return disk.filesIn(root, (folder) => isOfProject(join(root, folder)));
+  };
+  try {
+    return await work(
+      new Folder(disk.filesIn(path, (folder) => !isConda || !NOT_OF_CONDA_BASE.test(folder))),
+      readProject,
+    );
+  } finally {
+    disk.close();
+  }
+}
+
+/** Python imports nothing from a project's hidden folders, and an environment in it is not its own. */
+function isOfProject(folder: string): boolean {
+  return (
+    !/^\.|^node_modules$/.test(basename(folder)) &&
+    !["pyvenv.cfg", "conda-meta"].some((name) => existsSync(join(folder, name)))
+  );
+}

@@ -1,0 +1,67 @@
+import type { Command } from "commander";
+import { gpusOf } from "../queries/options.js";
+import { describeGpu } from "../targets/gpus.js";
+import { clip, listed } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
+/** It takes a few seconds where the driver must first wake the GPUs. */
+const TIMEOUT_SECONDS = 10;
+
+/** A line for each GPU of this machine, as `--gpu` takes it. Throws a UsageError that says which flags to give. */
+export async function localGpus(): Promise<string[]> {
+  const fields = "name,driver_version";
+  try {
+    // Older drivers refuse `compute_cap`, with an exit status.
+    const text = await ask(`${fields},compute_cap`).catch((failure: { code?: unknown }) =>
+      typeof failure.code === "number" ? ask(fields) : Promise.reject(failure),
+    );
+    const lines = text.split(/\r?\n/).filter((line) => line.includes(","));
+    if (lines.length > 0) return [...new Set(lines)];
+    throw new Error(text.trim() || "it lists no GPU");
+  } catch (failure) {
+    throw new UsageError(
+      `cannot find the GPU: ${whyNoAnswer(failure)}. Name it, as in --gpu H100 --driver 580.65.`,
+    );
+  }
+}
+
+async function ask(fields: string): Promise<string> {
+  const { execFile } = await import("node:child_process");
+  const args = [`--query-gpu=${fields}`, "--format=csv,noheader"];
+  const options = {
+    signal: AbortSignal.timeout(1000 * TIMEOUT_SECONDS),
+    killSignal: "SIGKILL",
+  } as const;
+  return new Promise((resolve, reject) => {
+    const child = execFile("nvidia-smi", args, options, (failure, stdout, stderr) => {
+      // A process that hangs in the driver does not end even when it is killed.
+      child.unref();
+      if (failure) reject(Object.assign(failure, { message: `${stdout}${stderr}`.trim() }));
+      else resolve(stdout);
+    });
+  });
+}
+
+function whyNoAnswer(failure: unknown): string {
+  const { code, message } = failure as NodeJS.ErrnoException;
+  if (code === "ENOENT") return "nvidia-smi is not on the PATH";
+  if (code === "ABORT_ERR") return `nvidia-smi gave no answer in ${TIMEOUT_SECONDS} seconds`;
+  return `nvidia-smi failed${message && ` ("${clip(message.split(/\r?\n/)[0]!, 160)}")`}`;
+}
+
+/** Puts this machine's GPUs in the place of `--gpu auto`. */
+export async function expandAuto(command: Command): Promise<void> {
+  const given = command.getOptionValue("gpu") as string | string[] | undefined;
+  if (![given].flat().includes("auto")) return;
+  const local = await localGpus();
+  if (Array.isArray(given)) {
+    command.setOptionValue(
+      "gpu",
+      given.flatMap((gpu) => (gpu === "auto" ? local : gpu)),
+    );
+  } else if (gpusOf(local).length === 1) command.setOptionValue("gpu", local[0]);
+  else {
+    throw new UsageError(
+      `${command.name()} takes one GPU, and this machine has ${listed(gpusOf(local).map(describeGpu))}. Name one with --gpu.`,
+    );
+  }
+}

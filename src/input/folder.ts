@@ -1,0 +1,75 @@
+import { BinaryError, orError } from "../binary/binary-error.js";
+import { ByteSource } from "../binary/byte-source.js";
+import type { Member } from "../binary/member.js";
+import { groupBy } from "../text/group.js";
+import { type Input, sourceOf } from "./input.js";
+import { compiledPathOf, launchRecordOf, parseTritonRecord, recordPathOf } from "./triton.js";
+
+/** A file of a folder. If it cannot be opened, reading it throws a BinaryError. */
+export interface FolderFile {
+  /** From the folder, with `/` in it. */
+  readonly path: string;
+  readonly source: ByteSource;
+  /** Equal for two names of one file. */
+  readonly id?: string | undefined;
+}
+
+/** A path and its contents, as a caller of the library or a browser has them. */
+export interface NamedInput {
+  readonly path: string;
+  readonly input: Input;
+}
+
+/** Nine tenths of a wheel's members, which are not worth inflating to see that they are text. */
+const NOT_CODE =
+  /\.(?:py[icx]?|pxd|[ch](?:pp|xx|c|h)?|cuh?|inl|txt|md|rst|jsonl?|ya?ml|cmake|jinja|html|css|js|[ct]sv|xml|npy)(?:\.(?:gz|bz2|xz|zst))?$/;
+
+export function mayHoldCode(name: string): boolean {
+  return !NOT_CODE.test(name);
+}
+
+/** Files that are read as the members of one package. */
+export class Folder {
+  readonly files: readonly FolderFile[];
+  /** Of the files that may hold code, for showing progress. */
+  readonly size: number;
+
+  constructor(files: readonly FolderFile[]) {
+    this.files = files;
+    this.size = withCode(files).reduce((sum, { source }) => sum + source.size, 0);
+  }
+
+  static of(inputs: readonly NamedInput[]): Folder {
+    return new Folder(
+      inputs.map(({ path, input }) => ({
+        path: path.replaceAll("\\", "/").replace(/^\.\//, ""),
+        source: sourceOf(input),
+      })),
+    );
+  }
+
+  /** Each file once. In Triton's cache, `NAME.cubin` stands for `NAME.ptx` too. */
+  async *members(): AsyncGenerator<Member> {
+    const byPath = new Map(this.files.map((file) => [file.path, file]));
+    for (const { path, source } of withCode(this.files)) {
+      const json = byPath.get(recordPathOf(path) ?? "");
+      const record = json && parseTritonRecord(await textOf(json));
+      if (record && byPath.has(compiledPathOf(path) ?? "")) continue;
+      yield { name: path, data: source, record: record && launchRecordOf(record) };
+    }
+  }
+}
+
+/** Of the names of one file, the longest is most often the real one: `libk.so.13.1`. */
+function withCode(files: readonly FolderFile[]): FolderFile[] {
+  const all = files.filter(({ path, source }) => mayHoldCode(path) && source.size > 0);
+  return [...groupBy(all, (file) => file.id ?? file).values()].map((same) =>
+    same.reduce((a, b) => (b.path.length > a.path.length ? b : a)),
+  );
+}
+
+/** Empty for a file that cannot be opened. */
+export async function textOf({ source }: FolderFile): Promise<string> {
+  const bytes = await orError(() => source.readAll());
+  return bytes instanceof BinaryError ? "" : new TextDecoder().decode(bytes);
+}

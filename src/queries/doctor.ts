@@ -1,0 +1,282 @@
+import { type Coverage, coverageOf } from "../analysis/load/coverage.js";
+import { hostNote } from "../analysis/load/describe-coverage.js";
+import {
+  describeElsewhere,
+  describeForInstaller,
+  UNREAD,
+} from "../analysis/load/describe-install.js";
+import { isEmpty } from "../analysis/load/device-link.js";
+import type { Device } from "../analysis/load/gaps.js";
+import { inventoryOf } from "../analysis/load/inventory.js";
+import { libraryVerdicts } from "../analysis/load/library-verdicts.js";
+import { imagesOf, resolveFatbin } from "../analysis/load/resolve.js";
+import { driverNeed, representatives, toolkitOf } from "../analysis/load/select-image.js";
+import { isAtLeast, type Verdict, worstOf } from "../analysis/load/verdict.js";
+import { BINARY_RULES } from "../binary/binary-error.js";
+import { ByteSource } from "../binary/byte-source.js";
+import { Folder } from "../input/folder.js";
+import type { AnyInput } from "../input/input.js";
+import {
+  type Elsewhere,
+  installedIn,
+  type InstalledPackage,
+  packageNamed,
+  type ProjectReader,
+} from "../input/installed.js";
+import { isAssemblerError } from "../lint/rules.js";
+import type { Some } from "../lint/settings.js";
+import type { Fatbin, Package } from "../model/package.js";
+import { describeUpdate, driversOf } from "../targets/drivers.js";
+import { capabilityOf } from "../targets/gpus.js";
+import { Target } from "../targets/target.js";
+import { requireArgument } from "../text/argument.js";
+import { warning } from "../text/diagnostic.js";
+import { groupBy } from "../text/group.js";
+import { counted, listed, listedBriefly, printable } from "../text/phrase.js";
+import { DiagnosticList, type FileResult } from "./file-result.js";
+import { driverOf, type DriverOption, givenDriver, gpusOf, type QueryOptions } from "./options.js";
+import { type ReadFile, type Reading, readPackage } from "./read-package.js";
+import { samplesFor, withToolkits } from "./sampling.js";
+
+export interface DoctorOptions extends DriverOption {
+  readonly gpu: Some<Target | string>;
+  /** The processor that the libraries must be for. Without it, that is not checked. */
+  readonly host?: "x86_64" | "aarch64" | undefined;
+}
+
+export interface PackageVerdict {
+  readonly name: string;
+  readonly version: string | null;
+  readonly verdict: Verdict;
+  /** These two are null for `yes` and `likely`. */
+  readonly why: string | null;
+  readonly fix: string | null;
+  /** The toolkit that built most of its cubins. */
+  readonly cuda: string | null;
+  /** Those with device code, the worst first. */
+  readonly libraries: readonly { readonly path: string; readonly verdict: Verdict }[];
+}
+
+export interface DoctorGpu {
+  readonly capability: string;
+  readonly name: string | null;
+  /** As it was given. */
+  readonly driver: string | null;
+  /** That of its worst package, and `unknown` if there is none. */
+  readonly verdict: Verdict;
+  /** Those with device code. */
+  readonly packages: readonly PackageVerdict[];
+  /** What the answer depends on. */
+  readonly notes: readonly string[];
+}
+
+export interface DoctorResult extends FileResult {
+  readonly gpus: readonly DoctorGpu[];
+}
+
+/** A package that has been read. */
+export interface ReadPackage extends Package, Omit<InstalledPackage, "files"> {}
+
+export const HOSTS = ["x86_64", "aarch64"] as const;
+
+const NO_DEVICE_CODE =
+  "no package here has device code that a program can load. It may be a CPU build: check that you installed the one for CUDA.";
+
+/** Says whether the packages of an environment work on some GPUs. */
+export class Doctor {
+  private readonly devices: readonly Device[];
+  private readonly givenDriver: string | null;
+
+  constructor(options: DoctorOptions) {
+    const { host: machine } = options;
+    requireArgument(
+      machine === undefined || HOSTS.includes(machine),
+      "host",
+      '"x86_64" or "aarch64"',
+      machine,
+    );
+    this.devices = gpusOf(options.gpu).map((gpu) => ({ gpu, driver: driverOf(options), machine }));
+    requireArgument(this.devices.length > 0, "gpu", "at least one GPU", options.gpu);
+    this.givenDriver = givenDriver(options)?.toString() ?? null;
+  }
+
+  /** A file is one package. */
+  async examine(
+    input: Folder | ByteSource,
+    options: QueryOptions,
+    readProject?: ProjectReader,
+  ): Promise<DoctorResult> {
+    const { packages, ...rest } = await readEnvironment(
+      input,
+      options,
+      readProject,
+      (each, reading) => this.read(each, reading),
+    );
+    return this.judge(packages, rest.elsewhere, rest.result);
+  }
+
+  judge(
+    packages: readonly ReadPackage[],
+    elsewhere: readonly Elsewhere[],
+    result: FileResult,
+  ): DoctorResult {
+    const inventories = packages.map((each) => inventoryOf(each));
+    const gpus = this.devices.map((device): DoctorGpu => {
+      const coverages = inventories.map((inventory) => coverageOf(inventory, device));
+      const verdicts = coverages.map((coverage, index) =>
+        packageVerdict(packages[index]!, coverage),
+      );
+      return {
+        capability: capabilityOf(device.gpu.sm),
+        name: device.gpu.given ?? null,
+        driver: this.givenDriver,
+        verdict: packages.length > 0 ? worstOf(verdicts.map(({ verdict }) => verdict)) : "unknown",
+        packages: verdicts,
+        notes: [
+          driverNote(coverages, device),
+          mixedToolkitsNote(verdicts),
+          device.machine !== "aarch64" &&
+            hostNote(
+              packages.flatMap(({ fatbins }) => fatbins),
+              device.gpu,
+            ),
+          ...elsewhere.slice(0, 3).map(describeElsewhere),
+          elsewhere.length > 3 &&
+            `${counted(elsewhere.length - 3, "more part")} of the environment could not be found.`,
+        ].filter((note) => note !== false),
+      };
+    });
+    return { ...result, gpus };
+  }
+
+  /** Samples decide, unless they show a part missing: its kernels may be in another fatbin too. */
+  private async read(input: AnyInput, options: QueryOptions): Promise<ReadFile> {
+    const [gpus, { driver }] = [this.devices.map(({ gpu }) => gpu), this.devices[0]!];
+    const sampled = await readLoadable(input, { opens: samplesFor(gpus, driver) }, options);
+    const inventory = inventoryOf(sampled);
+    const doubtful = this.devices.filter(
+      (device) => coverageOf(inventory, device).verdict === "partly",
+    );
+    if (doubtful.length === 0) return sampled;
+    const samples = samplesFor(gpus, driver);
+    const opens: Reading["opens"] = (fatbin) => [
+      ...samples(fatbin),
+      ...doubtful.flatMap(
+        ({ gpu }) => resolveFatbin(fatbin, gpu, driver).image ?? representatives(fatbin.images),
+      ),
+    ];
+    return readLoadable(input, { opens }, { ...options, onProgress: undefined });
+  }
+}
+
+/** Reads each package, and keeps those that have device code or a part that could not be read. */
+export async function readEnvironment(
+  input: Folder | ByteSource,
+  options: QueryOptions,
+  readProject: ProjectReader | undefined,
+  read: (input: AnyInput, options: QueryOptions) => Promise<ReadFile>,
+): Promise<{ packages: ReadPackage[]; elsewhere: Elsewhere[]; result: FileResult }> {
+  const diagnostics = new DiagnosticList(options);
+  const installed = input instanceof Folder ? await installedIn(input, readProject) : undefined;
+  const all = installed?.packages.map(({ files, ...label }) => ({
+    ...label,
+    input: new Folder(files),
+  })) ?? [{ ...packageNamed(diagnostics.file), input }];
+  const total = all.reduce((sum, each) => sum + each.input.size, 0);
+  const packages: ReadPackage[] = [];
+  let done = 0;
+  for (const { name, version, input: own } of all) {
+    const start = (done += own.size) - own.size;
+    const onProgress = (bytes: number): void => options.onProgress?.(start + bytes, total);
+    const { result, fatbins, unread } = await read(own, { ...options, onProgress });
+    if (unread.length === 0 && fatbins.every(isEmpty)) continue;
+    packages.push({ name, version, fatbins, unread });
+    for (const found of result.diagnostics) diagnostics.push(found, () => found);
+  }
+  if (packages.length === 0)
+    diagnostics.add([warning(BINARY_RULES.noDeviceCode, NO_DEVICE_CODE)], undefined, {
+      member: null,
+    });
+  return { packages, elsewhere: installed?.elsewhere ?? [], result: diagnostics.result() };
+}
+
+async function readLoadable(
+  input: AnyInput,
+  reading: Reading,
+  options: QueryOptions,
+): Promise<ReadFile> {
+  const file = await readPackage(
+    input,
+    { ...reading, reports: isAssemblerError, events: { loadableOnly: true } },
+    options,
+  );
+  return { ...file, fatbins: withToolkits(file.fatbins.filter(isForLoading)) };
+}
+
+/** Compilers ship PTX and cubins as parts that they link into the code that they make. */
+export function isForLoading({ bare, host, images: [image] }: Fatbin): boolean {
+  const contents = bare && !host ? image?.contents : undefined;
+  return !contents || (contents.defines === "kernels" && contents.unresolved.length === 0);
+}
+
+function packageVerdict(
+  { name, version, fatbins }: ReadPackage,
+  coverage: Coverage,
+): PackageVerdict {
+  const { verdict, gpu } = coverage;
+  const libraries = libraryVerdicts(coverage);
+  const [gap] = commonest(libraries[0]?.gaps ?? [], ({ failure }) => failure.kind);
+  const own = fatbins.filter(({ library }) => library === gap?.fatbin.library);
+  const words = isAtLeast(verdict, "likely")
+    ? { why: null, fix: null }
+    : gap && verdict !== "unknown"
+      ? describeForInstaller(gap, gpu, mainToolkit(own))
+      : UNREAD;
+  return {
+    name,
+    version,
+    verdict,
+    ...words,
+    cuda: mainToolkit(fatbins) ?? null,
+    libraries: libraries.map((each) => ({ path: each.library ?? name, verdict: each.verdict })),
+  };
+}
+
+function mainToolkit(fatbins: readonly Fatbin[]): string | undefined {
+  return commonest(
+    imagesOf(fatbins).flatMap((image) => toolkitOf(image) ?? []),
+    (cuda) => cuda,
+  )[0];
+}
+
+function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length)[0] ?? [];
+}
+
+function driverNote(coverages: readonly Coverage[], { gpu, driver }: Device): string | false {
+  const loaded = coverages.flatMap(({ resolved }) => resolved.filter(({ failure }) => !failure));
+  if (driver !== undefined || loaded.length === 0) return false;
+  const first = loaded.reduce(
+    (most, { image }) => Math.max(most, driverNeed(image!, gpu).branch),
+    driversOf(gpu).first,
+  );
+  return `No driver was given. This answer holds with ${describeUpdate(first, gpu)}.`;
+}
+
+function mixedToolkitsNote(packages: readonly PackageVerdict[]): string | false {
+  const byMajor = groupBy(
+    packages.filter(({ cuda }) => cuda),
+    ({ cuda }) => parseInt(cuda!),
+  );
+  const groups = [...byMajor].map(
+    ([major, own]) =>
+      `CUDA ${major} (${listedBriefly(
+        own.map(({ name }) => printable(name)),
+        2,
+      )})`,
+  );
+  return (
+    groups.length > 1 &&
+    `The packages were built with different major versions: ${listed(groups)}. Each needs its own CUDA libraries.`
+  );
+}
