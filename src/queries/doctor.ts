@@ -191,7 +191,10 @@ export async function readEnvironment(
     const { result, fatbins, unread } = await read(own, { ...options, onProgress });
     if (unread.length === 0 && fatbins.every(isEmpty)) continue;
     packages.push({ name, version, fatbins, unread });
-    for (const found of result.diagnostics) diagnostics.push(found, () => found);
+    for (const found of result.diagnostics) {
+      if (found.severity === "error" || unread.includes(found.member ?? null))
+        diagnostics.push(found, () => found);
+    }
   }
   if (packages.length === 0)
     diagnostics.add([warning(BINARY_RULES.noDeviceCode, NO_DEVICE_CODE)], undefined, {
@@ -256,11 +259,13 @@ function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 function driverNote(coverages: readonly Coverage[], { gpu, driver }: Device): string | false {
   const loaded = coverages.flatMap(({ resolved }) => resolved.filter(({ failure }) => !failure));
   if (driver !== undefined || loaded.length === 0) return false;
-  const first = loaded.reduce(
-    (most, { image }) => Math.max(most, driverNeed(image!, gpu).branch),
-    driversOf(gpu).first,
-  );
-  return `No driver was given. This answer holds with ${describeUpdate(first, gpu)}.`;
+  const first = loaded
+    .filter(({ image }) => image!.kind === "cubin")
+    .reduce(
+      (most, { image }) => Math.max(most, driverNeed(image!, gpu).branch),
+      driversOf(gpu).first,
+    );
+  return `No driver was given, so it is taken to be new enough. The cubins need ${describeUpdate(first, gpu)}.`;
 }
 
 function mixedToolkitsNote(packages: readonly PackageVerdict[]): string | false {

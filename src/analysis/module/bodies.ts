@@ -3,7 +3,7 @@ import { bodyDeclarations } from "../../syntax/body-declarations.js";
 import { Code } from "../../syntax/code.js";
 import { targetOf } from "../../targets/architectures.js";
 import { roundUp } from "../kernel/shape.js";
-import { closure, leadingTo } from "./graph.js";
+import { wantedFrom } from "./graph.js";
 import { comesFromDriver } from "./symbols.js";
 import { isDynamicShared, isStaticShared, UseFinder, type Uses } from "./uses.js";
 
@@ -107,13 +107,7 @@ export class Bodies {
       return (kernel) => (wanted.has(kernel) ? [kernel] : []);
     }
     const graph = this.graph();
-    const next = (name: string): readonly string[] => graph.get(name) ?? [];
-    // Names that lead to no wanted one are left out, so most walks are short.
-    const onTheWay = leadingTo(graph.keys(), next, (name) => wanted.has(name));
-    return (kernel) =>
-      [...closure([kernel], (name) => next(name).filter((other) => onTheWay.has(other)))].filter(
-        (name) => wanted.has(name),
-      );
+    return wantedFrom(graph, wanted);
   }
 }
 

@@ -21,3 +21,28 @@ export function leadingTo<T>(
   }
   return closure(all.filter(isWanted), (item) => users.get(item) ?? []);
 }
+
+/** A function that gives the wanted items that can be reached from one, itself included. */
+export function wantedFrom<T>(
+  graph: ReadonlyMap<T, readonly T[]>,
+  wanted: ReadonlySet<T>,
+): (root: T) => T[] {
+  // Items that lead to no wanted one are left out, so most walks are short.
+  const onTheWay = leadingTo(
+    graph.keys(),
+    (item) => graph.get(item) ?? [],
+    (item) => wanted.has(item),
+  );
+  const next = (item: T): T[] => (graph.get(item) ?? []).filter((other) => onTheWay.has(other));
+  // Many kernels call the same functions, so each of those is walked from only once.
+  const known = new Map<T, T[]>();
+  const from = (item: T): T[] => {
+    if (!known.has(item))
+      known.set(
+        item,
+        [...closure([item], next)].filter((other) => wanted.has(other)),
+      );
+    return known.get(item)!;
+  };
+  return (root) => [...new Set([...(wanted.has(root) ? [root] : []), ...next(root).flatMap(from)])];
+}
