@@ -34,9 +34,22 @@ export {
 
 // Linting
 export { lint } from "./api/lint.js";
-export type { RuleInfo, RuleSetting } from "./lint/rule.js";
+export {
+  defineRule,
+  type CustomFinding,
+  type CustomRule,
+  type CustomRuleContext,
+} from "./lint/custom-rules.js";
+export type { RuleConfig, RuleInfo, RuleSetting } from "./lint/rule.js";
+export type { Override } from "./queries/lint-settings.js";
 export type { LintOptions } from "./lint/settings.js";
-export type { Diagnostic, LocatedDiagnostic, RelatedSpan, Severity } from "./text/diagnostic.js";
+export type {
+  Diagnostic,
+  LocatedDiagnostic,
+  RelatedSpan,
+  Severity,
+  SourceLine,
+} from "./text/diagnostic.js";
 
 // Kernels and launches
 export {

@@ -26,6 +26,8 @@ const COMMAND = {
   platform: "node",
   outExtension: { ".js": ".cjs" },
   minify: true,
+  // Its CommonJS form hides its imports from a bundler.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   supported: { "dynamic-import": false },
   // The zip library makes a URL from this, for a worker that is never started.
   define: { "import.meta.url": "undefined" },
@@ -36,6 +38,7 @@ const PARTS = {
   "demangler-wasm": "./generated/demangler-wasm.js",
   "zstd-wasm": "./generated/zstd-wasm.js",
   "zstd-stream-wasm": "./generated/zstd-stream-wasm.js",
+  "import-module": "./src/cli/import-module.ts",
   "zip-core-custom": "@zip.js/zip.js/lib/zip-core-custom.js",
 };
 
@@ -57,7 +60,7 @@ const builds = await Promise.all([
   buildLibrary(COMMON),
   build({ ...COMMAND, entryPoints: { cli: "src/cli/bin.ts" } }),
   build({ ...COMMAND, entryPoints: { main: "src/cli/main.ts" }, plugins: [requireParts] }),
-  build({ ...COMMAND, entryPoints: PARTS, outdir: "dist/parts" }),
+  build({ ...COMMAND, entryPoints: PARTS, outdir: "dist/parts", supported: {} }),
 ]);
 const pageInputs = await writePage("dist/page.html");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {

@@ -13,11 +13,37 @@ export function configSchema(): string {
   const archs = [...ARCHITECTURES.keys()].filter((name) =>
     TOOLKITS.some((toolkit) => hasArch(toolkit, toArch(name))),
   );
+  const groups = [...new Set(RULES.map(({ id }) => id.split("/")[0]))];
+  const setting = { enum: RULE_SETTINGS };
+  const number = {
+    anyOf: [
+      { type: "number", minimum: 0 },
+      { type: "string", pattern: "^[0-9]" },
+    ],
+  };
+  const withNumber = {
+    anyOf: [setting, { type: "array", items: [setting, number], minItems: 2, maxItems: 2 }],
+  };
   return JSON.stringify({
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "ptx-header.config.json",
     type: "object",
     additionalProperties: false,
+    definitions: {
+      rules: {
+        description: "Settings by rule id.",
+        type: "object",
+        additionalProperties: false,
+        properties: Object.fromEntries(
+          RULES.filter(isConfigurable).map(({ id, summary, limit }) => [
+            id,
+            { description: summary, ...(limit ? withNumber : setting) },
+          ]),
+        ),
+        // The rules of plugins.
+        patternProperties: { [`^(?!(?:${groups.join("|")})/).+/`]: setting },
+      },
+    },
     properties: {
       $schema: { type: "string" },
       arch: oneOrMore("Architectures to assemble for, taken literally.", { enum: archs }),
@@ -36,16 +62,29 @@ export function configSchema(): string {
           { type: "number" },
         ],
       },
-      rules: {
-        description: "Severities by rule id.",
-        type: "object",
-        additionalProperties: false,
-        properties: Object.fromEntries(
-          RULES.filter(isConfigurable).map(({ id, summary }) => [
-            id,
-            { description: summary, enum: RULE_SETTINGS },
-          ]),
-        ),
+      rules: { $ref: "#/definitions/rules" },
+      overrides: {
+        description: "Other settings for some kernels or files. A later one wins.",
+        type: "array",
+        items: {
+          type: "object",
+          additionalProperties: false,
+          required: ["rules"],
+          minProperties: 2,
+          properties: {
+            kernels: oneOrMore("Patterns as for --kernel.", { type: "string", minLength: 1 }),
+            files: oneOrMore("Globs, from this file's folder or inside an archive.", {
+              type: "string",
+              minLength: 1,
+            }),
+            rules: { $ref: "#/definitions/rules" },
+          },
+        },
+      },
+      baseline: {
+        description: "The baseline for lint, from this file's folder.",
+        type: "string",
+        minLength: 1,
       },
       ignore: oneOrMore("Paths or globs to skip, from this file's folder.", {
         type: "string",

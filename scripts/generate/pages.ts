@@ -2,13 +2,13 @@ import { DIRECTIVES } from "../../grammar/keywords.js";
 import type { RuleInfo } from "../../src/lint/rule.js";
 import { isConfigurable, ruleNamed, RULES } from "../../src/lint/rules.js";
 import { allRules } from "../../src/queries/explain.js";
-import { exampleFlags, exampleLines } from "../../src/report/explain.js";
+import { describeLimit, exampleFlags, exampleLines } from "../../src/report/explain.js";
 import { SUFFIX_KINDS } from "../../src/syntax/directive.js";
 import { ARCHITECTURES } from "../../src/targets/architectures.js";
 import { driversOf } from "../../src/targets/drivers.js";
 import { DIRECTIVE_GATES, FEATURE_GATES, type Gate } from "../../src/targets/feature-gates.js";
 import { PRODUCTS } from "../../src/targets/gpu-names.js";
-import { capabilityOf, gpuAt, GPUS, type Gpu } from "../../src/targets/gpus.js";
+import { capabilityOf, type Gpu, gpuAt, GPUS } from "../../src/targets/gpus.js";
 import { ISAS, releaseOf } from "../../src/targets/toolkits.js";
 
 // The parts of the docs that are read from the code's own tables.
@@ -39,7 +39,7 @@ export function rulesPart(): string {
     const flags = exampleFlags(rule).trim();
     return [
       `## ${rule.id}`,
-      `${rule.summary} ${rule.explanation}`,
+      `${rule.summary} ${rule.explanation}${rule.limit ? ` ${describeLimit(rule)}` : ""}`,
       ...example(flags ? `Invalid with ${code(flags)}` : "Invalid", rule.invalid),
       ...example("Valid", rule.valid),
     ].join("\n\n");

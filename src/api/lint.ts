@@ -1,12 +1,20 @@
 import { fatbinsOfModule } from "../input/text.js";
 import { Alternatives } from "../lint/alternatives.js";
-import { lintModule } from "../lint/engine.js";
-import { settingsOf, type LintOptions, type Settings } from "../lint/settings.js";
-import { parametersOf, type FunctionHeader } from "../syntax/ast.js";
+import { fileRulesOf, lintModule } from "../lint/engine.js";
+import { type LintOptions, type Settings, settingsOf } from "../lint/settings.js";
+import { Unjudged } from "../lint/unjudged.js";
+import { type FunctionHeader, parametersOf } from "../syntax/ast.js";
 import { modulesIn, readAsOneModule } from "../syntax/read-modules.js";
 import { READER_RULES } from "../syntax/reader-rules.js";
 import { requireArgument } from "../text/argument.js";
-import { bySpan, locate, type Diagnostic, type LocatedDiagnostic } from "../text/diagnostic.js";
+import {
+  bySpan,
+  type Diagnostic,
+  locate,
+  type LocatedDiagnostic,
+  subjectOf,
+  warning,
+} from "../text/diagnostic.js";
 import { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import { isHeader } from "./modules.js";
@@ -30,7 +38,7 @@ export function lint(subject: string | FunctionHeader, options: LintOptions = {}
     "a string or a header (`query.lint` takes bytes)",
     subject,
   );
-  return lintText(subject, new Alternatives(settingsOf(options)));
+  return lintText(subject, settingsOf(options));
 }
 
 function lintHeader(header: FunctionHeader, settings: Settings): Diagnostic[] {
@@ -42,19 +50,23 @@ function lintHeader(header: FunctionHeader, settings: Settings): Diagnostic[] {
   ];
   const [own, printed] = [nodesOf(header), module.functions.flatMap((fn) => nodesOf(fn.header))];
   const preamble: string[] = [READER_RULES.missingVersion.id, READER_RULES.missingTarget.id];
-  return lintModule(module, settings)
+  const unjudged = new Unjudged(settings);
+  const found = lintModule(module, settings, undefined, unjudged);
+  return [...found, ...unchecked(settings, unjudged)]
     .filter(({ rule }) => !preamble.includes(rule))
     .sort(bySpan)
-    .map(({ rule, severity, message, span: at }) => {
+    .map((diagnostic) => {
+      const { rule, severity, message, span: at } = diagnostic;
       const index = printed.findIndex(
         ({ span }) => at && span!.start <= at.start && at.start < span!.end,
       );
       const span = own.at(index)?.span;
-      return { rule, severity, message, ...(span && { span }) };
+      return { rule, severity, message, ...(span && { span }), ...subjectOf(diagnostic) };
     });
 }
 
-function lintText(text: string, alternatives: Alternatives): LocatedDiagnostic[] {
+function lintText(text: string, all: Settings): LocatedDiagnostic[] {
+  const [alternatives, unjudged] = [new Alternatives(all), new Unjudged(all)];
   const found: LocatedDiagnostic[] = [];
   let base = 0;
   const inText = ({ start, end }: Span): Span => ({ start: base + start, end: base + end });
@@ -62,11 +74,21 @@ function lintText(text: string, alternatives: Alternatives): LocatedDiagnostic[]
     const fatbins = fatbinsOfModule(module);
     const [first] = fatbins.flatMap((fatbin) => alternatives.add(fatbin));
     const settings = fatbins[0]?.images[0]?.kind === "ptx" ? first : undefined;
-    for (const diagnostic of settings ? locate(module.text, lintModule(module, settings)) : []) {
+    for (const diagnostic of settings
+      ? locate(module.text, lintModule(module, settings, undefined, unjudged))
+      : []) {
       const related = diagnostic.related?.map((other) => ({ ...other, span: inText(other.span) }));
       found.push({ ...diagnostic, span: inText(diagnostic.span!), ...(related && { related }) });
     }
     base += module.text.length;
   }
-  return [...locate(new SourceText(""), alternatives.finish()), ...found];
+  return [
+    ...locate(new SourceText(""), [...alternatives.finish(), ...unchecked(all, unjudged)]),
+    ...found,
+  ];
+}
+
+function unchecked(settings: Settings, unjudged: Unjudged): Diagnostic[] {
+  const message = "this rule judges a file as a whole. Use `query.lint` for it.";
+  return [...unjudged.warnings(), ...fileRulesOf(settings).map(({ id }) => warning(id, message))];
 }

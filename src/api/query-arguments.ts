@@ -12,8 +12,8 @@ export interface ListOptions extends Omit<QueryOptions, "file"> {
 
 /** An option that is misspelled would be ignored, and the answer would be to another question. */
 const OPTIONS = {
-  lint: ["arch", "gpu", "cuda", "rule", "rules", "fix"],
-  bounds: ["arch", "gpu", "kernel", "demangle"],
+  lint: ["arch", "gpu", "driver", "cuda", "rule", "rules", "overrides", "customRules", "fix"],
+  bounds: ["arch", "gpu", "kernel", "demangle", "sort", "top"],
   parse: ["spans"],
   compat: ["gpu", "driver", "kernel", "except", "together", "accept"],
   launch: [
@@ -33,7 +33,7 @@ const OPTIONS = {
     "sms",
   ],
   doctor: ["gpu", "driver", "host"],
-  diff: ["arch", "oldFile"],
+  diff: ["arch", "oldFile", "failOn"],
   link: ["arch", "rule", "rules"],
   format: [],
   edit: ["kernel", "set", "unset", "arch", "gpu", "cuda", "rules"],

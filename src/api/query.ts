@@ -1,5 +1,6 @@
 import { Folder, type NamedInput } from "../input/folder.js";
 import type { Input } from "../input/input.js";
+import { registryWith } from "../lint/custom-rules.js";
 import type { RuleInfo } from "../lint/rule.js";
 import type { LintOptions, Some } from "../lint/settings.js";
 import type { ListedKernel } from "../model/kernel.js";
@@ -11,7 +12,13 @@ import {
   type CompatResult,
   together,
 } from "../queries/compat.js";
-import { compareSides, type DiffOptions, type DiffResult, readSide } from "../queries/diff.js";
+import {
+  compareSides,
+  type DiffOptions,
+  type DiffResult,
+  kindsOf,
+  readSide,
+} from "../queries/diff.js";
 import { Doctor, type DoctorOptions, type DoctorResult } from "../queries/doctor.js";
 import { editFile, editOf, type EditOptions } from "../queries/edit.js";
 import { explainRule } from "../queries/explain.js";
@@ -19,7 +26,8 @@ import type { FileResult } from "../queries/file-result.js";
 import type { LaunchOptions, LaunchResult } from "../queries/judge-launch.js";
 import { launchFile } from "../queries/launch.js";
 import { Linker, type LinkOptions } from "../queries/link.js";
-import { lintFile, lintSettings, type RuleOptions } from "../queries/lint.js";
+import type { FileLintOptions } from "../queries/lint-settings.js";
+import { Linter } from "../queries/lint.js";
 import { flagOf, optionalArch, type QueryOptions } from "../queries/options.js";
 import {
   type ParsedModule,
@@ -46,7 +54,7 @@ export interface TextResult<T extends Input> extends FileResult {
   readonly output: (T extends string ? string : Uint8Array) | null;
 }
 
-type LintQueryOptions = LintOptions & RuleOptions & QueryOptions;
+type LintQueryOptions = FileLintOptions & QueryOptions;
 
 /** What ptxas would refuse or warn of, and what cannot launch. With `fix`, also the fixed text. */
 export function lint<T extends Input>(
@@ -62,12 +70,14 @@ export async function lint(
   options: LintQueryOptions & { readonly fix?: boolean | undefined } = {},
 ): Promise<FileResult> {
   const reading = checked("lint", input, options);
-  const settings = lintSettings(options);
-  if (!flagOf("fix", options.fix)) return lintFile(input, settings, reading);
-  const fixed = await collectText(input, (sink) => fixFile(input, settings, reading, sink));
+  const linter = await Linter.create(options);
+  if (!flagOf("fix", options.fix)) return linter.lint(input, reading);
+  const fixed = await collectText(input, (sink) =>
+    fixFile(input, linter.settingsOf(reading), reading, sink),
+  );
   return fixed.output === null
     ? fixed
-    : { ...fixed, ...(await lintFile(fixed.output, settings, reading)) };
+    : { ...fixed, ...(await linter.lint(fixed.output, reading)) };
 }
 
 /** The kernels, with their launch bounds, parameters and resources. */
@@ -79,7 +89,7 @@ export async function bounds(
   const lister = new KernelLister(options);
   const batches: (readonly ListedKernel[])[] = [];
 
-  const { file, ...rest } = await lister.list(
+  const { file, ...rest } = await lister.listRanked(
     input,
     reading,
     (kernels) => void batches.push(kernels),
@@ -161,11 +171,12 @@ export async function diff(
 ): Promise<DiffResult> {
   const current = checked("diff", after, options, "after");
   const old = checked("diff", before, { ...options, file: options.oldFile }, "before");
-  const arch = optionalArch(options.arch);
+  const [arch, failOn] = [optionalArch(options.arch), kindsOf(options.failOn)];
   return compareSides(
     await readSide(before, arch, old),
     await readSide(after, arch, current),
     arch,
+    failOn,
   );
 }
 
@@ -215,9 +226,12 @@ export async function bindings(
 }
 
 /** What a rule checks, and why. */
-export async function explain(rule: string): Promise<RuleInfo> {
+export async function explain(
+  rule: string,
+  { customRules = [] }: Pick<LintOptions, "customRules"> = {},
+): Promise<RuleInfo> {
   requireString("rule", rule);
-  return explainRule(rule);
+  return explainRule(rule, registryWith(customRules));
 }
 
 async function collectText<T extends Input>(

@@ -1,7 +1,11 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import type { RuleSetting } from "../lint/rule.js";
-import { settingsOf, type LintOptions } from "../lint/settings.js";
+import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import { type CustomRule, registryWith } from "../lint/custom-rules.js";
+import type { RuleConfig } from "../lint/rule.js";
+import { isCustomId } from "../lint/rules.js";
+import { type LintOptions, settingsOf } from "../lint/settings.js";
+import { checkedOverrides, type Override } from "../queries/lint-settings.js";
 import { toDriver } from "../targets/drivers.js";
 import { isRecord } from "../text/argument.js";
 import { didYouMean, listed, quote } from "../text/phrase.js";
@@ -16,14 +20,18 @@ export interface Config {
   readonly gpu: readonly string[];
   readonly cuda?: string;
   readonly driver?: string | number;
-  readonly rules: Readonly<Record<string, RuleSetting>>;
+  readonly rules: Readonly<Record<string, RuleConfig>>;
+  readonly overrides: readonly Override[];
+  readonly baseline?: string;
   readonly ignore: readonly string[];
-  /** Where the file is, and so where the patterns of `ignore` start. */
+  /** Where the file is, and so where its paths and patterns start. */
   readonly folder: string;
 }
 
 /** Each key's reader throws if the value is bad. */
-const KEYS: Readonly<Record<string, (value: unknown) => Partial<Config>>> = {
+const KEYS: Readonly<
+  Record<string, (value: unknown, customRules?: readonly CustomRule[]) => Partial<Config>>
+> = {
   $schema: () => ({}),
   arch: (value) => checked({ arch: strings(value) }),
   gpu: (value) => checked({ gpu: strings(value) }),
@@ -38,11 +46,23 @@ const KEYS: Readonly<Record<string, (value: unknown) => Partial<Config>>> = {
     toDriver(value);
     return { driver: value };
   },
-  rules(value) {
+  rules(value, customRules) {
     if (!isRecord(value)) {
       throw new UsageError('expected an object such as { "policy/whole-warps": "warning" }');
     }
-    return checked({ rules: value as Config["rules"] });
+    const rules = knownRules(value, customRules);
+    settingsOf({ rules, customRules });
+    return { rules };
+  },
+  overrides(value, customRules) {
+    // Only `lint` uses them.
+    if (customRules) checkedOverrides(value as Override[], registryWith(customRules));
+    return { overrides: value as Override[] };
+  },
+  baseline(value) {
+    if (typeof value !== "string" || value === "")
+      throw new UsageError("expected the path of a file");
+    return { baseline: value };
   },
   ignore(value) {
     const patterns = strings(value);
@@ -55,14 +75,21 @@ const KEYS: Readonly<Record<string, (value: unknown) => Partial<Config>>> = {
 };
 
 /** The named file, or else the nearest from the working folder upward, or else the defaults. */
-export function loadConfig(named: string | undefined): Config {
+export function loadConfig(named: string | undefined, customRules?: readonly CustomRule[]): Config {
   const found = named === undefined ? findUpward(CONFIG_NAME) : undefined;
   const file = named ?? (found && relative(".", join(found, CONFIG_NAME)));
-  const config: Config = { arch: [], gpu: [], rules: {}, ignore: [], folder: dirname(file ?? ".") };
+  const config: Config = {
+    arch: [],
+    gpu: [],
+    rules: {},
+    overrides: [],
+    ignore: [],
+    folder: dirname(file ?? "."),
+  };
   if (file === undefined) return config;
   let place = file;
   try {
-    const json: unknown = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    const json = parseJsonc(new TextDecoder().decode(readFileSync(file)));
     if (!isRecord(json)) throw new UsageError("expected a JSON object");
     for (const [key, value] of Object.entries(json)) {
       if (!Object.hasOwn(KEYS, key)) {
@@ -71,15 +98,36 @@ export function loadConfig(named: string | undefined): Config {
         );
       }
       place = `${file}: "${key}"`;
-      Object.assign(config, KEYS[key]!(value));
+      Object.assign(config, KEYS[key]!(value, customRules));
       place = file;
     }
   } catch (failure) {
-    throw new UsageError(
-      `${place}: ${failure instanceof SyntaxError ? "not valid JSON: " : ""}${causeOf(failure)}`,
-    );
+    throw new UsageError(`${place}: ${causeOf(failure)}`);
   }
   return config;
+}
+
+function parseJsonc(text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (!errors[0]) return value;
+  const lines = text.slice(0, errors[0].offset).split("\n");
+  const what = printParseErrorCode(errors[0].error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  throw new UsageError(
+    `not valid JSON: ${what} at line ${lines.length}, column ${lines.at(-1)!.length + 1}`,
+  );
+}
+
+/** Only `lint` loads plugins. The other commands pass over the rules that may come from one. */
+function knownRules(
+  rules: Record<string, unknown>,
+  customRules: readonly CustomRule[] | undefined,
+): Config["rules"] {
+  return Object.fromEntries(
+    Object.entries(rules).filter(([id]) => customRules ?? !isCustomId(id)),
+  ) as Config["rules"];
 }
 
 function checked<T extends LintOptions>(options: T): T {

@@ -1,7 +1,12 @@
-import manifest from "../../package.json" with { type: "json" };
+import { isAbsolute, resolve } from "node:path";
+import type { Rule } from "../lint/rule.js";
+import { RULES } from "../lint/rules.js";
+import { allRules } from "../queries/explain.js";
 import { countOf, type FileResult } from "../queries/file-result.js";
+import { lintMarkdown } from "../report/diagnostics-markdown.js";
 import { githubAnnotations } from "../report/github.js";
 import { toJson } from "../report/json.js";
+import { markdown } from "../report/markdown.js";
 import { prettyDiagnostics } from "../report/pretty.js";
 import { sarifLog } from "../report/sarif.js";
 import type { Severity } from "../text/diagnostic.js";
@@ -9,22 +14,26 @@ import { counted } from "../text/phrase.js";
 import { findUpward, slashPath } from "./paths.js";
 import { FINDINGS } from "./status.js";
 import { Terminal } from "./terminal.js";
+import manifest from "../../package.json" with { type: "json" };
 
-export const DIAGNOSTIC_FORMATS = ["pretty", "json", "sarif", "github"] as const;
+export const DIAGNOSTIC_FORMATS = ["pretty", "json", "sarif", "github", "markdown"] as const;
 
 export interface DiagnosticFlags {
   readonly format: (typeof DIAGNOSTIC_FORMATS)[number];
   readonly maxWarnings?: number;
+  readonly sourceRoot?: string;
 }
 
 /** Prints the results of `lint` and `link`, and sets the exit status. */
 export class DiagnosticPrinter {
   private readonly terminal: Terminal;
   private readonly flags: DiagnosticFlags;
+  private readonly registry: readonly Rule[];
   private readonly files: FileResult[] = [];
   private readonly root = findUpward(".git") ?? ".";
 
-  constructor(terminal: Terminal, flags: DiagnosticFlags) {
+  constructor(terminal: Terminal, flags: DiagnosticFlags, registry = RULES) {
+    this.registry = registry;
     this.terminal = terminal;
     this.flags = flags;
   }
@@ -35,7 +44,8 @@ export class DiagnosticPrinter {
     if (this.flags.format === "pretty") {
       this.terminal.print(prettyDiagnostics(result, this.terminal.theme));
     }
-    if (this.flags.format === "github") this.terminal.print(githubAnnotations(result, this.pathOf));
+    if (this.flags.format === "github")
+      this.terminal.print(githubAnnotations(this.inSources(result), this.pathOf));
   }
 
   finish(): void {
@@ -47,10 +57,12 @@ export class DiagnosticPrinter {
     if (format === "json") this.terminal.print(`${toJson(files)}\n`);
     if (format === "sarif") {
       this.terminal.print(
-        `${toJson(sarifLog({ files, failures: this.terminal.failures, pathOf, version: manifest.version }))}\n`,
+        `${toJson(sarifLog({ files: files.map((file) => this.inSources(file)), rules: allRules(this.registry), failures: this.terminal.failures, pathOf, version: manifest.version }))}\n`,
       );
     }
 
+    if (format === "markdown")
+      this.terminal.print(markdown(lintMarkdown(files, this.terminal.failures)));
     const total = (severity: Severity): number =>
       files.reduce((sum, file) => sum + countOf(file, severity), 0);
     const [errors, warnings] = [total("error"), total("warning")];
@@ -70,6 +82,18 @@ export class DiagnosticPrinter {
       );
       this.terminal.raiseStatus(FINDINGS);
     }
+  }
+
+  /** Keeps only the sources that are below `--source-root`, with their paths from there. */
+  private inSources(result: FileResult): FileResult {
+    const { sourceRoot: root } = this.flags;
+    const diagnostics = result.diagnostics.map(({ source, ...rest }) => {
+      const file = source && root !== undefined && slashPath(root, resolve(root, source.file));
+      return file && !file.startsWith("../") && !isAbsolute(file)
+        ? { ...rest, source: { ...source, file } }
+        : rest;
+    });
+    return { ...result, diagnostics };
   }
 
   private readonly pathOf = (file: string): string =>

@@ -25,11 +25,3 @@ export function globSearch(
     takes: picomatch(glob, OPTIONS),
   };
 }
-
-/** A pattern that names a folder also matches everything below it. */
-export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
-  return picomatch(
-    patterns.flatMap((pattern) => [pattern, `${pattern}/**`]),
-    OPTIONS,
-  );
-}

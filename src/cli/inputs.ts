@@ -126,6 +126,6 @@ async function matching(pattern: string, onFailure: Search["onFailure"]): Promis
 
 async function ignoredBy({ ignore, folder }: Config): Promise<(file: string) => boolean> {
   if (ignore.length === 0) return () => false;
-  const matches = (await import("./glob.js")).pathMatcher(ignore);
+  const matches = (await import("../text/glob.js")).pathMatcher(ignore);
   return (file) => matches(slashPath(folder, file));
 }

@@ -42,7 +42,7 @@ export function driverOption(): Option {
 export function ruleOption(): Option {
   return new Option(
     "--rule <id=setting>",
-    "set a rule to off, warning or error (repeatable)",
+    "set a rule to off, warning or error, or as error:128 (repeatable)",
   ).argParser(repeated);
 }
 

@@ -21,8 +21,10 @@ export class Alternatives {
   }
 
   /** For each image of the fatbin, the settings to lint it with, or nothing to pass over it. */
-  add(fatbin: Fatbin<Image & { readonly open?: unknown }>): (Settings | undefined)[] {
-    const { settings } = this;
+  add(
+    fatbin: Fatbin<Image & { readonly open?: unknown }>,
+    settings = this.settings,
+  ): (Settings | undefined)[] {
     if (fatbin.origin === "text") return fatbin.images.map(() => settings);
     this.fatbins.push({ ...fatbin, images: fatbin.images.map(({ open: _, ...label }) => label) });
     if (fatbin.isLeftOver) return [];

@@ -1,21 +1,34 @@
+import { recordOf } from "../analysis/kernel/kernels.js";
 import type { PlannedLaunch } from "../analysis/launch/launch.js";
 import type { Link } from "../analysis/link/link.js";
 import { Bodies } from "../analysis/module/bodies.js";
+import { archOf } from "../analysis/module/compatibility.js";
 import type { KernelDefinition } from "../model/kernel.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { findDirective } from "../syntax/directive.js";
 import { nameSpan } from "../syntax/header-text.js";
 import { READER_RULES } from "../syntax/reader-rules.js";
-import type { GpuArch } from "../targets/gpu-arch.js";
+import { sourceLinesOf } from "../syntax/source-lines.js";
+import { GpuArch } from "../targets/gpu-arch.js";
 import { gpuAt } from "../targets/gpus.js";
-import type { Diagnostic, Severity } from "../text/diagnostic.js";
+import type { Diagnostic, Severity, SourceLine } from "../text/diagnostic.js";
 import { listed, quote } from "../text/phrase.js";
+import { detach } from "../text/source-text.js";
 import type { Splice } from "../text/splice.js";
 import { readerDiagnostics } from "./checks.js";
 import { contextsOf } from "./context.js";
-import type { Context, Finding, LinkFinding, Rule, RuleInfo } from "./rule.js";
-import { RULES } from "./rules.js";
-import { DEFAULT_SETTINGS, type Settings } from "./settings.js";
+import type {
+  Context,
+  FileContext,
+  Finding,
+  KernelFinding,
+  LinkFinding,
+  Nothing,
+  Rule,
+  RuleInfo,
+} from "./rule.js";
+import { DEFAULT_SETTINGS, limitOf, settingOf, type Settings } from "./settings.js";
+import { Unjudged } from "./unjudged.js";
 
 export interface FixableDiagnostic extends Diagnostic {
   readonly fix?: Splice | undefined;
@@ -24,10 +37,13 @@ export interface FixableDiagnostic extends Diagnostic {
 /** The user's setting, or else the finding's own severity, or else the rule's. Nothing if it is off. */
 export function severityOf(
   rule: Pick<RuleInfo, "id" | "severity">,
-  { rules }: Settings,
+  settings: Settings,
   own?: Severity,
+  kernel?: string,
 ): Severity | undefined {
-  const setting = rules[rule.id] ?? (rule.severity === "off" ? "off" : (own ?? rule.severity));
+  const setting =
+    settingOf(rule.id, settings, kernel) ??
+    (rule.severity === "off" ? "off" : (own ?? rule.severity));
   return setting === "off" ? undefined : setting;
 }
 
@@ -35,13 +51,19 @@ type Reported<F> = F & { readonly rule: string; readonly severity: Severity };
 
 /** The one loop: it asks each rule that is on, and gives each finding its rule and its severity. */
 function runRules<
-  F extends { readonly message: unknown; readonly severity?: Severity | undefined },
+  F extends {
+    readonly message: unknown;
+    readonly severity?: Severity | undefined;
+    readonly kernel?: string;
+  },
 >(settings: Settings, ask: (rule: Rule) => Iterable<F> | undefined): Reported<F>[] {
   const found: Reported<F>[] = [];
-  for (const rule of RULES) {
-    for (const finding of (severityOf(rule, settings) && ask(rule)) ?? []) {
-      const severity = severityOf(rule, settings, finding.severity)!;
-      found.push(Object.assign({ rule: rule.id, severity }, finding, { severity }));
+  for (const rule of settings.registry) {
+    const mayBeOn =
+      severityOf(rule, settings) ?? settings.overrides.some(({ rules }) => rule.id in rules);
+    for (const finding of (mayBeOn && ask(rule)) || []) {
+      const severity = severityOf(rule, settings, finding.severity, finding.kernel);
+      if (severity) found.push(Object.assign({ rule: rule.id, severity }, finding, { severity }));
     }
   }
   return found;
@@ -52,33 +74,112 @@ export function lintModule(
   module: SourceModule,
   settings: Settings,
   bodies = new Bodies(module),
+  unjudged?: Unjudged,
 ): FixableDiagnostic[] {
   const contexts = contextsOf(module, bodies, settings);
   // Whatever another rule found in the bytes of a binary would be noise.
   const { id } = READER_RULES.notText;
   const isText = module.diagnostics.every(({ rule }) => rule !== id);
-  return runRules(settings, (rule) =>
-    isText || rule.id === id ? mergedFindings(rule, contexts) : [],
+  const found = runRules(settings, (rule) =>
+    isText || rule.id === id
+      ? mergedFindings(rule, contexts, (context) =>
+          findingsOf(rule, context, settings, unjudged),
+        ).map((finding) => withKernel(finding, module))
+      : [],
   );
+  return found.some(({ kernel }) => kernel) ? withSources(found, sourceLinesOf(module)) : found;
 }
 
+export function withSources<D extends Diagnostic>(
+  found: readonly D[],
+  sourceOf: (kernel: string) => SourceLine | undefined,
+): D[] {
+  return found.map((diagnostic) => {
+    const source = diagnostic.kernel && sourceOf(diagnostic.kernel);
+    return source ? { ...diagnostic, source } : diagnostic;
+  });
+}
+
+/** By halving, since a module may have a finding in each of thousands of kernels. */
+function withKernel<F extends Pick<Diagnostic, "span" | "kernel">>(
+  finding: F,
+  { functions }: SourceModule,
+): F {
+  const at = finding.span?.start ?? -1;
+  let [low, high] = [0, functions.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (functions[middle]!.header.span!.start <= at) low = middle + 1;
+    else high = middle;
+  }
+  const { header, body } = functions[low - 1] ?? {};
+  const isInside = header?.kind === "entry" && header.name && at < (body ?? header.span!).end;
+  return isInside ? { ...finding, kernel: detach(header.name) } : finding;
+}
+
+/** The kernels of a cubin, on each GPU that loads it or else for its own architecture. */
 export function lintCompiled(
   kernels: readonly KernelDefinition[],
   arch: GpuArch,
   settings: Settings,
+  unjudged?: Unjudged,
 ): Diagnostic[] {
-  const context = { arch, limits: gpuAt(arch.base)?.limits };
+  const places = (settings.destinations.length > 0 ? settings.destinations : [undefined]).map(
+    (destination) => ({
+      arch,
+      destination,
+      limits: gpuAt((destination ? archOf(destination) : arch).base)?.limits,
+    }),
+  );
+  return runRules(settings, function* (rule) {
+    if (!rule.checkKernel && !rule.needs) return;
+    for (const kernel of kernels) {
+      const said: string[] = [];
+      for (const place of places) {
+        const finding = kernelFinding(rule, kernel, place, settings, unjudged);
+        if (!finding || said.includes(finding.message)) continue;
+        said.push(finding.message);
+        const { directive, message, ...rest } = finding;
+        yield {
+          ...rest,
+          kernel: kernel.name,
+          message: directive ? `in ${quote(kernel.name)}, ${message}` : message,
+        };
+      }
+    }
+  });
+}
+
+/** The rules that are on for a file as a whole. */
+export function fileRulesOf(settings: Settings): Rule[] {
+  return settings.registry.filter((rule) => rule.checkFile && severityOf(rule, settings));
+}
+
+export function lintWholeFile(file: Omit<FileContext, "limit">, settings: Settings): Diagnostic[] {
   return runRules(
     settings,
-    ({ checkKernel }) =>
-      checkKernel &&
-      kernels.flatMap((kernel) => {
-        const finding = checkKernel(kernel, context);
-        if (!finding) return [];
-        const { directive, message, severity } = finding;
-        return { severity, message: directive ? `in ${quote(kernel.name)}, ${message}` : message };
-      }),
+    (rule) =>
+      severityOf(rule, settings) && rule.checkFile?.({ ...file, limit: limitOf(rule, settings) }),
   );
+}
+
+function kernelFinding(
+  rule: Rule,
+  kernel: KernelDefinition,
+  { arch, limits, destination }: Pick<Context, "arch" | "limits" | "destination">,
+  settings: Settings,
+  unjudged: Unjudged | undefined,
+): KernelFinding | Nothing {
+  if (!severityOf(rule, settings, undefined, kernel.name)) return undefined;
+  const context = {
+    arch,
+    limits,
+    gpu: destination instanceof GpuArch ? undefined : destination,
+    record: recordOf(settings, kernel.name),
+    limit: limitOf(rule, settings, kernel.name),
+  };
+  unjudged?.add(rule, kernel, context);
+  return rule.checkKernel?.(kernel, context);
 }
 
 export function lintLink(link: Link, settings: Settings): Reported<LinkFinding>[] {
@@ -95,10 +196,11 @@ export function lintLaunch(launch: PlannedLaunch): Diagnostic[] {
 function mergedFindings(
   rule: Rule,
   contexts: readonly Context[],
+  ask: (context: Context) => Iterable<Finding>,
 ): (Omit<FixableDiagnostic, "rule" | "severity"> & Pick<Finding, "severity">)[] {
   const merged = new Map<string, { finding: Finding; archs: Set<string> }>();
   for (const context of contexts) {
-    for (const finding of findingsOf(rule, context)) {
+    for (const finding of ask(context)) {
       const { span, message, severity = rule.severity } = finding;
       const key = `${span?.start} ${typeof message === "string" ? message : message("")}`;
       const archs = merged.get(key)?.archs ?? new Set();
@@ -113,13 +215,22 @@ function mergedFindings(
   }));
 }
 
-function* findingsOf(rule: Rule, context: Context): Generator<Finding> {
+function* findingsOf(
+  rule: Rule,
+  context: Context,
+  settings: Settings,
+  unjudged: Unjudged | undefined,
+): Generator<Finding> {
   yield* rule.check?.(context) ?? readerDiagnostics(context, rule);
-  if (!rule.checkKernel) return;
+  if (!rule.checkKernel && !rule.needs) return;
   for (const [header, kernel] of context.kernels) {
-    const finding = rule.checkKernel(kernel, context);
+    const finding = kernelFinding(rule, kernel, context, settings, unjudged);
     if (!finding) continue;
-    const directive = finding.directive && findDirective(header, finding.directive);
-    yield { ...finding, span: directive?.span ?? nameSpan(context.module, header) };
+    const { directive, ...rest } = finding;
+    yield {
+      ...rest,
+      span:
+        (directive && findDirective(header, directive)?.span) ?? nameSpan(context.module, header),
+    };
   }
 }

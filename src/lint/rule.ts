@@ -1,18 +1,32 @@
 import type { PlannedLaunch } from "../analysis/launch/launch.js";
 import type { Link, LinkedSymbol } from "../analysis/link/link.js";
+import type { Coverage } from "../analysis/load/coverage.js";
 import type { Bodies } from "../analysis/module/bodies.js";
 import type { Destination } from "../analysis/module/compatibility.js";
 import type { KernelDefinition, LaunchBounds } from "../model/kernel.js";
+import type { LaunchRecord } from "../model/package.js";
 import type { FunctionHeader, Parameter, PtxFunction, SourceModule } from "../syntax/ast.js";
 import type { DirectiveKind, DirectiveOf } from "../syntax/directive.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
-import type { SmLimits } from "../targets/gpus.js";
+import type { Gpu, SmLimits } from "../targets/gpus.js";
 import type { Toolkit } from "../targets/toolkits.js";
 import type { Diagnostic, RelatedSpan, Severity } from "../text/diagnostic.js";
 import type { Span } from "../text/span.js";
 import type { Splice } from "../text/splice.js";
 
 export type RuleSetting = Severity | "off";
+
+/** A setting, or for a rule that takes a number, a setting and that number. */
+export type RuleConfig = RuleSetting | readonly [setting: RuleSetting, limit: number | string];
+
+/** The number that a rule takes. */
+export interface RuleLimit {
+  readonly unit: "registers" | "instructions" | "bytes" | "percent";
+  /** Without it, the user must give the number. */
+  readonly default?: number;
+  /** Set if a figure must be at least the number, and not at most. */
+  readonly isMinimum?: true;
+}
 
 /** What `explain`, the config and SARIF know of every rule. */
 export interface RuleInfo {
@@ -27,6 +41,8 @@ export interface RuleInfo {
   readonly valid?: string | readonly string[];
   /** The architectures that the examples are linted for. */
   readonly exampleArchs?: readonly string[];
+  /** Present if the rule takes a number. */
+  readonly limit?: RuleLimit;
 }
 
 /** A rule has a check for each thing that it can judge. With none, the reader reports it. */
@@ -43,18 +59,39 @@ export interface Rule extends Omit<RuleInfo, "explanation"> {
     kernel: KernelDefinition,
     context: KernelContext,
   ) => KernelFinding | Nothing;
+  /** A file as a whole, and what each GPU that was named gets from it. */
+  readonly checkFile?: (file: FileContext) => Iterable<KernelFinding>;
+  /** For a rule that needs what not every file has: which kernels it can judge, and why not the others. */
+  readonly needs?: {
+    readonly why: string;
+    readonly isMetBy: (kernel: KernelDefinition, context: KernelContext) => boolean;
+  };
+  /** Whether it can judge nothing unless a GPU is named. */
+  readonly needsGpu?: true;
   readonly checkLink?: (link: Link) => Iterable<LinkFinding>;
   readonly checkLaunch?: (launch: PlannedLaunch) => string | readonly string[] | Nothing;
 }
 
 export type Nothing = false | null | undefined;
 
-export type KernelContext = Pick<Context, "arch" | "limits">;
+export interface KernelContext extends Pick<Context, "arch" | "limits"> {
+  /** The GPU that was named, and that loads the kernel's image. */
+  readonly gpu: Gpu | undefined;
+  readonly record: LaunchRecord | undefined;
+  /** The rule's number for this kernel. */
+  readonly limit: number;
+}
 
-export interface KernelFinding {
+export interface FileContext {
+  readonly bytes: number;
+  readonly coverages: readonly Coverage[];
+  readonly limit: number;
+}
+
+export interface KernelFinding extends Pick<Diagnostic, "value" | "gpu"> {
   readonly message: string;
   readonly severity?: Severity;
-  /** What it is about. Without it, the message names the kernel. */
+  /** What it is about, if that is not the kernel as a whole. */
   readonly directive?: DirectiveKind;
 }
 
@@ -129,4 +166,8 @@ export interface Context {
 /** An example, under a preamble. */
 export function inModule(text: string, isa = "9.0", target = "sm_90"): string {
   return `.version ${isa}\n.target ${target}\n${text}`;
+}
+
+export function isWorse(figure: number, than: number, limit: RuleLimit | undefined): boolean {
+  return limit?.isMinimum ? figure < than : figure > than;
 }

@@ -1,4 +1,4 @@
-import { isError, type Diagnostic } from "../text/diagnostic.js";
+import { type Diagnostic, isError } from "../text/diagnostic.js";
 import { listed, nearest, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import type { Rule } from "./rule.js";
@@ -59,6 +59,8 @@ import { tooLarge } from "./rules/param/too-large.js";
 import { paramType } from "./rules/param/type.js";
 import { unsizedArray } from "./rules/param/unsized-array.js";
 import { paramVector } from "./rules/param/vector.js";
+import { BUDGET_RULES } from "./rules/policy/budgets.js";
+import { FILE_RULES } from "./rules/policy/file.js";
 import { requireThreadBound } from "./rules/policy/require-thread-bound.js";
 import { wholeWarps } from "./rules/policy/whole-warps.js";
 import { byteOrderMark } from "./rules/syntax/byte-order-mark.js";
@@ -127,6 +129,8 @@ export const RULES: readonly Rule[] = [
   ...RESOURCE_RULES,
   requireThreadBound,
   wholeWarps,
+  ...BUDGET_RULES,
+  ...FILE_RULES,
   undefinedReference,
   prototypeMismatch,
   multipleDefinition,
@@ -141,11 +145,18 @@ export const RULES: readonly Rule[] = [
 const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
 
 /** Throws a UsageError that gives the nearest ids. */
-export function ruleNamed(id: string): Rule {
-  const rule = BY_ID.get(id);
+export function ruleNamed(id: string, registry = RULES): Rule {
+  const rule = registry.find((each) => each.id === id);
   if (rule) return rule;
-  const near = listed(nearest(id, [...BY_ID.keys()], 3));
-  throw new UsageError(`unknown rule ${quote(id)}. The nearest are ${near}.`);
+  const near = listed(
+    nearest(
+      id,
+      registry.map((each) => each.id),
+      3,
+    ),
+  );
+  const advice = isCustomId(id) ? " For a rule of your own, give its --plugin." : "";
+  throw new UsageError(`unknown rule ${quote(id)}. The nearest are ${near}.${advice}`);
 }
 
 /** `launch` takes no settings, so a rule that only it reports has none. */
@@ -155,4 +166,10 @@ export function isConfigurable({ checkLaunch, check, checkKernel }: Rule): boole
 
 export function isAssemblerError(diagnostic: Diagnostic): boolean {
   return isError(diagnostic) && !!BY_ID.get(diagnostic.rule)?.blocksAssembly;
+}
+
+/** Whether its group is none of ours. */
+export function isCustomId(id: string): boolean {
+  const group = id.slice(0, id.indexOf("/") + 1);
+  return RULES.every((rule) => !rule.id.startsWith(group));
 }

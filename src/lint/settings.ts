@@ -1,12 +1,14 @@
 import type { Destination } from "../analysis/module/compatibility.js";
+import type { LaunchRecord } from "../model/package.js";
 import { GpuArch } from "../targets/gpu-arch.js";
-import { toGpu, type Target } from "../targets/target.js";
-import { existingArch, toolkitNamed, type Toolkit } from "../targets/toolkits.js";
+import { type Target, toGpu } from "../targets/target.js";
+import { existingArch, type Toolkit, toolkitNamed } from "../targets/toolkits.js";
 import { requireObject } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import type { RuleSetting } from "./rule.js";
-import { isConfigurable, ruleNamed } from "./rules.js";
+import { type CustomRule, registryWith } from "./custom-rules.js";
+import type { Rule, RuleConfig, RuleSetting } from "./rule.js";
+import { isConfigurable, ruleNamed, RULES } from "./rules.js";
 
 /** Takes one value or several. */
 export type Some<T> = T | readonly T[] | undefined;
@@ -18,39 +20,133 @@ export interface LintOptions {
   readonly gpu?: Some<Target | string>;
   /** The toolkit whose ptxas decides, such as "12.9". */
   readonly cuda?: string | undefined;
-  /** Severities by rule id. */
-  readonly rules?: Readonly<Record<string, RuleSetting>> | undefined;
+  /** Settings by rule id, such as `"error"` or `["error", 128]`. */
+  readonly rules?: Readonly<Record<string, RuleConfig>> | undefined;
+  /** Rules of your own, from `defineRule`. */
+  readonly customRules?: readonly CustomRule[] | undefined;
+}
+
+/** Severities and numbers by rule id. */
+export interface RuleChoices {
+  readonly rules: Readonly<Record<string, RuleSetting>>;
+  readonly limits: Readonly<Record<string, number>>;
 }
 
 /** Options, checked and looked up. */
-export interface Settings {
+export interface Settings extends RuleChoices {
   readonly destinations: readonly Destination[];
   readonly toolkit: Toolkit | undefined;
-  readonly rules: Readonly<Record<string, RuleSetting>>;
+  /** Ours, and then the user's own. */
+  readonly registry: readonly Rule[];
+  /** The last one that applies to a kernel, and that names a rule, decides. */
+  readonly overrides: readonly (RuleChoices & {
+    readonly appliesTo: (kernel: string | undefined) => boolean;
+  })[];
   /** Whether modules are assembled to be linked, as by `ptxas -c`. */
   readonly separate?: boolean;
+  /** What Triton's cache says of the file's kernel. */
+  readonly record?: LaunchRecord | undefined;
 }
 
-export const DEFAULT_SETTINGS: Settings = { destinations: [], toolkit: undefined, rules: {} };
+export const DEFAULT_SETTINGS: Settings = {
+  destinations: [],
+  toolkit: undefined,
+  registry: RULES,
+  rules: {},
+  limits: {},
+  overrides: [],
+};
 
 export const RULE_SETTINGS: readonly RuleSetting[] = ["off", "warning", "error"];
 
 /** Throws a UsageError that gives the nearest valid names. */
 export function settingsOf(options: LintOptions): Settings {
   requireObject("options", options);
-  const { arch = [], gpu = [], cuda, rules = {} } = options;
-  requireObject("rules", rules, 'an object such as { "policy/whole-warps": "error" }');
+  const { arch = [], gpu = [], cuda, rules = {}, customRules = [] } = options;
   const toolkit = cuda === undefined ? undefined : toolkitNamed(cuda);
-  for (const [id, setting] of Object.entries(rules)) {
-    if (!isConfigurable(ruleNamed(id))) {
+  const registry = registryWith(customRules);
+  const choices = choicesOf(rules, registry);
+  const archs = [arch].flat().map((name) => existingArch(name, toolkit));
+  const destinations = [...archs, ...[gpu].flat().map((name) => toGpu(name))];
+  return { destinations, toolkit, registry, ...choices, overrides: [] };
+}
+
+export function choicesOf(
+  given: NonNullable<LintOptions["rules"]>,
+  registry: readonly Rule[],
+): RuleChoices {
+  requireObject("rules", given, 'an object such as { "policy/whole-warps": "error" }');
+  const [rules, limits]: [Record<string, RuleSetting>, Record<string, number>] = [{}, {}];
+  for (const [id, config] of Object.entries(given)) {
+    const rule = ruleNamed(id, registry);
+    if (!isConfigurable(rule))
       throw new UsageError(`only \`launch\` reports ${id}, and it takes no settings.`);
-    }
+    const [setting, ...numbers] = [config].flat() as [RuleSetting, ...unknown[]];
     if (!RULE_SETTINGS.includes(setting)) {
       throw new UsageError(
         `${id} can be off, warning or error, but not ${quote(String(setting))}.`,
       );
     }
+    rules[id] = setting;
+    if (numbers.length > 0) limits[id] = limitFrom(numbers.join(), rule);
   }
-  const archs = [arch].flat().map((name) => existingArch(name, toolkit));
-  return { destinations: [...archs, ...[gpu].flat().map((name) => toGpu(name))], toolkit, rules };
+  return { rules, limits };
+}
+
+const BYTE_UNITS: Readonly<Record<string, number>> = {
+  "": 1,
+  b: 1,
+  kb: 1e3,
+  mb: 1e6,
+  gb: 1e9,
+  kib: 2 ** 10,
+  mib: 2 ** 20,
+  gib: 2 ** 30,
+};
+
+function limitFrom(text: string, { id, limit }: Rule): number {
+  if (!limit) throw new UsageError(`${id} takes no number.`);
+  const [, digits, unit = ""] = /^(\d+(?:\.\d+)?) ?([KMG]i?B|B|%)?$/i.exec(text) ?? [];
+  const [value, example] = {
+    bytes: [
+      Math.floor(Number(digits) * BYTE_UNITS[unit.toLowerCase()]!),
+      "bytes, such as 4096, 100MB or 96MiB",
+    ],
+    percent: [
+      ["", "%"].includes(unit) && Number(digits) <= 100 ? Number(digits) : NaN,
+      "a percentage, such as 50",
+    ],
+    registers: [/^\d+$/.test(text) ? Number(text) : NaN, "a whole number, such as 128"],
+    instructions: [/^\d+$/.test(text) ? Number(text) : NaN, "a whole number, such as 0"],
+  }[limit.unit] as [number, string];
+  if (Number.isNaN(value)) throw new UsageError(`${id} takes ${example}, but not ${quote(text)}.`);
+  return value;
+}
+
+/** What the user chose for a rule, for one kernel or for what is in none. */
+export function settingOf(
+  id: string,
+  { rules, overrides }: Settings,
+  kernel?: string,
+): RuleSetting | undefined {
+  return (overrides.findLast((each) => id in each.rules && each.appliesTo(kernel))?.rules ?? rules)[
+    id
+  ];
+}
+
+/** Throws a UsageError if the rule needs a number, and has none. */
+export function limitOf(
+  { id, limit }: Rule,
+  { limits, overrides }: Settings,
+  kernel?: string,
+): number {
+  if (!limit) return 0;
+  const value =
+    (overrides.findLast((each) => id in each.limits && each.appliesTo(kernel))?.limits ?? limits)[
+      id
+    ] ?? limit.default;
+  if (value !== undefined) return value;
+  throw new UsageError(
+    `${id} needs a number, as in \`--rule ${id}=error:N\`, or \`["error", N]\` in the config.`,
+  );
 }

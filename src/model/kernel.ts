@@ -108,4 +108,6 @@ export interface ListedKernel extends LaunchBounds {
   readonly barriers?: number | null;
   /** Null unless a Triton record gives it. */
   readonly dynamicSharedBytes?: number | null;
+  /** With a GPU: in percent, at the required or else the best block. Null for PTX. */
+  readonly occupancy?: number | null;
 }

@@ -22,3 +22,11 @@ export function withoutBuildHashes(name: string): string {
   }
   return result + name.slice(copied);
 }
+
+/** A path without what changes between releases: `lib/libk.so.13`, `k-1a2b3c4d.so`, `_C.cpython-312-x86_64.so`. */
+export function withoutVersion(path: string): string {
+  return path.replace(
+    /(?<=\.so)(?:\.\d+)+|-[\da-f]{8}(?=\.)|\.(?:cpython-|cp\d)[^./]*|[-_]v?\d+(?:\.\d+)+[^-/]*?(?=-|\/|\.[a-z]+(?:\.[a-z]+)?$|$)/g,
+    "",
+  );
+}

@@ -63,8 +63,12 @@ export class Labels {
   }
 }
 
-export function labelsOf(names: readonly string[], width: number): string[] {
-  const labels = new Labels(names);
+export function labelsOf(
+  names: readonly string[],
+  width: number,
+  others: readonly string[] = [],
+): string[] {
+  const labels = new Labels([...names, ...others]);
   return names.map((name) => labels.of(name, width));
 }
 

@@ -11,7 +11,12 @@ export class Names {
 
   /** Call this before `demangle`, with the names that it will get. */
   async prepare(named: readonly { readonly name: string }[]): Promise<void> {
-    if (this.loaded || this.failure || !named.some(({ name }) => mayBeMangled(name))) return;
+    if (named.some(({ name }) => mayBeMangled(name))) await this.load();
+  }
+
+  /** As `prepare`, where the names are not known yet. */
+  async load(): Promise<void> {
+    if (this.loaded || this.failure) return;
     try {
       this.loaded = await loadDemangler();
     } catch (cause) {

@@ -1,4 +1,6 @@
 import { listKernel } from "../analysis/kernel/kernels.js";
+import { ranked, type Ranking, SORT_KEYS } from "../analysis/kernel/ranking.js";
+import { bestOccupancy } from "../analysis/launch/block-sizes.js";
 import { nothingLoads } from "../analysis/load/describe-failure.js";
 import { copiesOf } from "../analysis/load/loaded-kernel.js";
 import { resolve, resolveFatbin } from "../analysis/load/resolve.js";
@@ -9,15 +11,17 @@ import type { Fatbin, KernelCopy } from "../model/package.js";
 import type { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import { GpuArch } from "../targets/gpu-arch.js";
-import { toGpu, type Target } from "../targets/target.js";
+import { type Target, toGpu } from "../targets/target.js";
+import { requireArgument, requireCount } from "../text/argument.js";
 import { warning } from "../text/diagnostic.js";
+import { listed } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { ContentsSummary, type ImageGroup } from "./contents-summary.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
 import { flagOf, optionalArch, optionalPattern, type QueryOptions } from "./options.js";
 import { readFatbins, type Reading } from "./read-package.js";
 
-export interface BoundsOptions {
+export interface BoundsOptions extends Ranking {
   /** Gives the offsets and budgets of PTX for this, and lists only the images of a binary for it. */
   readonly arch?: GpuArch | string | undefined;
   /** Lists only the images that this GPU would load. */
@@ -46,14 +50,42 @@ export class KernelLister {
   readonly pattern: KernelPattern | undefined;
   private readonly destination: Destination | undefined;
   private readonly demangles: boolean;
+  private readonly ranking: Ranking;
 
-  constructor({ arch, gpu, kernel, demangle }: BoundsOptions) {
+  constructor({ arch, gpu, kernel, demangle, sort, top }: BoundsOptions) {
+    requireArgument(
+      sort === undefined || SORT_KEYS.includes(sort),
+      "sort",
+      listed(SORT_KEYS, "or"),
+      sort,
+    );
+    if (top !== undefined) requireCount("top", top, 1);
+    if (sort === "occupancy" && gpu === undefined)
+      throw new UsageError("occupancy depends on the GPU. Name one with --gpu.");
+    this.ranking = { sort, top };
     if (arch !== undefined && gpu !== undefined) {
       throw new UsageError("give an architecture or a GPU, not both");
     }
     this.destination = gpu === undefined ? optionalArch(arch) : toGpu(gpu);
     this.pattern = optionalPattern(kernel, this.names);
     this.demangles = flagOf("demangle", demangle);
+  }
+
+  /** As `list`, in the order and the number that were asked for. */
+  async listRanked(
+    input: AnyInput,
+    options: QueryOptions,
+    sink: (kernels: readonly ListedKernel[]) => void,
+  ): Promise<Omit<BoundsResult, "kernels">> {
+    const { sort, top = Infinity } = this.ranking;
+    if (!sort && top === Infinity) return this.list(input, options, sink);
+    let kept: ListedKernel[] = [];
+    const result = await this.list(input, options, (kernels) => {
+      for (const kernel of kernels) kept.push(kernel);
+      if (kept.length > 2 * top) kept = ranked(kept, this.ranking);
+    });
+    sink(ranked(kept, this.ranking));
+    return result;
   }
 
   async list(
@@ -118,10 +150,14 @@ export class KernelLister {
       const { name } = copy.definition;
       const match = pattern ? pattern.match(name) : "full";
       if (!match) continue;
-      const kernel = listKernel(
+      const gpu = to instanceof GpuArch ? undefined : to;
+      const listing = listKernel(
         copy,
-        !to || to instanceof GpuArch ? to : new GpuArch(to.sm, copy.image.arch?.suffix),
+        gpu ? new GpuArch(gpu.sm, copy.image.arch?.suffix) : (to as GpuArch | undefined),
       );
+      const kernel = gpu
+        ? Object.assign(listing, { occupancy: bestOccupancy(listing, gpu) })
+        : listing;
       groups[match].push(
         demangles
           ? Object.assign({ name, demangled: names.demangleOrThrow(name) }, kernel)

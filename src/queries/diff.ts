@@ -1,16 +1,26 @@
 import { changesBetween } from "../analysis/diff/diff.js";
-import type { InterfaceChange } from "../analysis/diff/kernel-changes.js";
+import {
+  CHANGE_KINDS,
+  type ChangeKind,
+  type InterfaceChange,
+  isForTheWorse,
+} from "../analysis/diff/kernel-changes.js";
 import type { AnyInput } from "../input/input.js";
+import type { Some } from "../lint/settings.js";
 import { isParseError } from "../syntax/reader-rules.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
 import { GPUS } from "../targets/gpus.js";
-import { countOf, InputError, type FileResult } from "./file-result.js";
-import type { QueryOptions } from "./options.js";
-import { imagesFor, readPackage, type ReadFile } from "./read-package.js";
+import { didYouMean, listed, quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
+import { countOf, type FileResult, InputError } from "./file-result.js";
+import { type QueryOptions, stringsOf } from "./options.js";
+import { imagesFor, type ReadFile, readPackage } from "./read-package.js";
 
 export interface DiffOptions {
   /** Compares for this architecture alone. */
   readonly arch?: GpuArch | string | undefined;
+  /** The kinds of change that fail if they are for the worse, such as `"spills,jit"`. */
+  readonly failOn?: Some<string>;
 }
 
 export interface DiffResult {
@@ -22,22 +32,31 @@ export interface DiffResult {
   readonly skipped?: readonly FileResult[];
   /** False if a part that may hold kernels could not be read. */
   readonly isComplete: boolean;
+  /** Whether all was read, nothing breaks, and nothing in `failOn` got worse. */
+  readonly passes: boolean;
 }
 
 export function compareSides(
   old: ReadFile,
   current: ReadFile,
   arch: GpuArch | undefined,
+  failOn: readonly ChangeKind[],
 ): DiffResult {
   const changes = changesBetween(old.fatbins, current.fatbins, arch);
   const skipped = [old.result, current.result].filter(({ diagnostics }) => diagnostics.length > 0);
+  const isComplete = old.unread.length + current.unread.length === 0;
   return {
     file: current.result.file,
     oldFile: old.result.file,
     breaking: changes.some(({ breaking }) => breaking),
     changes,
     ...(skipped.length > 0 && { skipped }),
-    isComplete: old.unread.length + current.unread.length === 0,
+    isComplete,
+    passes:
+      isComplete &&
+      !changes.some(
+        (change) => change.breaking || (failOn.includes(change.kind) && isForTheWorse(change)),
+      ),
   };
 }
 
@@ -62,4 +81,16 @@ export async function readSide(
   );
   if (!hasCode) throw new InputError("there is no PTX here", result);
   return file;
+}
+
+export function kindsOf(failOn: Some<string>): ChangeKind[] {
+  return stringsOf("failOn", failOn)
+    .flatMap((list) => list.split(","))
+    .map((word) => {
+      const kind = CHANGE_KINDS.find((each) => each === word.trim());
+      if (kind) return kind;
+      throw new UsageError(
+        `${quote(word)} is not a kind of change${didYouMean(word, CHANGE_KINDS) || `. The kinds are ${listed(CHANGE_KINDS)}.`}`,
+      );
+    });
 }

@@ -1,9 +1,17 @@
 import type { ReadEvents } from "../input/input.js";
 import { launchRecordOf } from "../input/triton.js";
 import type { ImageKind, Place } from "../model/package.js";
+import { Names } from "../names/names.js";
 import { READER_RULES, stopsReading } from "../syntax/reader-rules.js";
-import { bySpan, locate, type Diagnostic, type Severity } from "../text/diagnostic.js";
-import { excerptOf, type Excerpt } from "../text/excerpt.js";
+import {
+  bySpan,
+  type Diagnostic,
+  locate,
+  type Severity,
+  type Subject,
+  subjectOf,
+} from "../text/diagnostic.js";
+import { type Excerpt, excerptOf } from "../text/excerpt.js";
 import { SourceText } from "../text/source-text.js";
 import { UsageError } from "../text/usage-error.js";
 import type { QueryOptions } from "./options.js";
@@ -29,11 +37,13 @@ export interface RelatedLocation extends Location {
   readonly message: string;
 }
 
-export interface ReportedDiagnostic extends Location {
+export interface ReportedDiagnostic extends Location, Subject {
   readonly rule: string;
   readonly severity: Severity;
   readonly message: string;
   readonly related?: readonly RelatedLocation[];
+  /** From `lint`, where `kernel` is mangled. */
+  readonly demangled?: string;
 }
 
 /** What every query that reads a file says of it. */
@@ -67,6 +77,17 @@ export class InputError extends UsageError {
   }
 }
 
+export async function withDemangled(result: FileResult, names: Names): Promise<FileResult> {
+  await names.prepare(result.diagnostics.map(({ kernel = "" }) => ({ name: kernel })));
+  const diagnostics = result.diagnostics.map((diagnostic) => {
+    const demangled = diagnostic.kernel && names.demangle(diagnostic.kernel);
+    return demangled && demangled !== diagnostic.kernel ? { ...diagnostic, demangled } : diagnostic;
+  });
+  return { ...result, diagnostics };
+}
+
+export type Accepts = (diagnostic: Diagnostic, place: Place | undefined) => boolean;
+
 /** The diagnostics of one file: all are counted, and the first ones are kept. */
 export class DiagnosticList {
   readonly file: string;
@@ -75,10 +96,15 @@ export class DiagnosticList {
   /** The libraries of which some part is damaged or was not read. */
   readonly unread = new Set<string | null>();
   private readonly excerpts: boolean;
+  private readonly accepts: Accepts | undefined;
   private readonly shown: ReportedDiagnostic[] = [];
   private readonly totals: Record<Severity, number> = { error: 0, warning: 0 };
 
-  constructor({ file = "<input>", excerpts = false, onProgress, record }: QueryOptions) {
+  constructor(
+    { file = "<input>", excerpts = false, onProgress, record }: QueryOptions,
+    accepts?: Accepts,
+  ) {
+    this.accepts = accepts;
     this.file = file;
     this.excerpts = excerpts;
     this.events = {
@@ -96,6 +122,7 @@ export class DiagnosticList {
   /** Without a text, the diagnostics are about the file or the image as a whole. */
   add(diagnostics: readonly Diagnostic[], text?: SourceText, place?: Place): void {
     for (const diagnostic of diagnostics.toSorted(bySpan)) {
+      if (this.accepts?.(diagnostic, place)) continue;
       const { rule, severity, message, related } = diagnostic;
       this.push(diagnostic, () => ({
         rule,
@@ -109,6 +136,7 @@ export class DiagnosticList {
             ...this.locationOf({ rule, severity, ...other }, text, place),
           })),
         }),
+        ...subjectOf(diagnostic),
       }));
     }
   }

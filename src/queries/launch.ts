@@ -1,4 +1,4 @@
-import { distinctKernels, sizesOf, type DistinctKernel } from "../analysis/kernel/identity.js";
+import { type DistinctKernel, distinctKernels, sizesOf } from "../analysis/kernel/identity.js";
 import { byFatbin, loadedKernel, type LoadedKernel } from "../analysis/load/loaded-kernel.js";
 import { resolve } from "../analysis/load/resolve.js";
 import type { AnyInput } from "../input/input.js";
@@ -6,13 +6,14 @@ import type { Some } from "../lint/settings.js";
 import type { Load } from "../model/load.js";
 import type { Fatbin } from "../model/package.js";
 import type { KernelPattern } from "../names/kernel-pattern.js";
+import { Labels } from "../names/labels.js";
 import { Names } from "../names/names.js";
-import { shortenName } from "../names/shorten.js";
+import { plainName } from "../names/shorten.js";
 import { isFromReader, isParseError } from "../syntax/reader-rules.js";
-import { toGpu, type Target } from "../targets/target.js";
+import { type Target, toGpu } from "../targets/target.js";
 import { requireArgument } from "../text/argument.js";
 import { groupBy } from "../text/group.js";
-import { listedBriefly, quote } from "../text/phrase.js";
+import { listedBriefly, printable, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { KernelPlaces } from "./choose-kernel.js";
 import { InputError } from "./file-result.js";
@@ -58,7 +59,7 @@ export async function launchFile(
         driver,
       );
       if (others.length > 0) {
-        throw places.ambiguity(quote(shortenName(names.demangle(name), 60)), kernels);
+        throw places.ambiguity(quote(plainName(names.demangle(name))), kernels);
       }
       return only!;
     });
@@ -96,7 +97,10 @@ function onlyKernel(
   const [name, ...others] = exact.length === 1 ? exact : matches;
   if (name === undefined) throw new UsageError("no kernel is defined here");
   if (others.length === 0) return name;
-  const shown = matches.slice(0, 5).map((match) => quote(shortenName(names.demangle(match), 60)));
+  const labels = new Labels([...all].map(names.demangle));
+  const shown = matches
+    .slice(0, 5)
+    .map((match) => `\`${printable(labels.of(names.demangle(match), 60))}\``);
   throw new UsageError(
     `${matches.length} kernels could be meant: ${listedBriefly(shown, 5, matches.length)}. Name one with --kernel.`,
   );

@@ -28,7 +28,8 @@ import { error, warning } from "../text/diagnostic.js";
 import { detach } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import { DiagnosticList, type FileResult, type Location } from "./file-result.js";
-import { configuredEvents, lintSettings, type RuleOptions } from "./lint.js";
+import { lintSettings, type RuleOptions } from "./lint-settings.js";
+import { configuredEvents } from "./lint.js";
 import { optionalArch, type QueryOptions } from "./options.js";
 
 export interface LinkOptions extends RuleOptions {

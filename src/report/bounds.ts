@@ -13,6 +13,8 @@ export interface KernelView {
   /** Whether each kernel is followed by its parameters. */
   readonly params: boolean;
   readonly theme: Theme;
+  /** The names of kernels that are not shown, which a label must not mean either. */
+  readonly others?: readonly string[];
 }
 
 /** One module's kernels, for people. */
@@ -49,14 +51,14 @@ export function prettyBounds(
 /** `columns` gets the column of names, to put it among the others. */
 export function kernelTable<Row extends ListedKernel>(
   kernels: readonly Row[],
-  { demangle, params, theme }: KernelView,
+  { demangle, params, theme, others = [] }: KernelView,
   columns: (name: Column<Row>) => Column<Row>[],
 ): string[] {
   const name: Column<Row> = {
     title: "kernel",
     cell: (kernel) => demangle(kernel.name),
     isName: true,
-    shorten: labelsOf,
+    shorten: (cells, width) => labelsOf(cells, width, others.map(demangle)),
   };
   const lines = table(kernels, columns(name), theme);
   const titles = lines.splice(0, lines.length - kernels.length);

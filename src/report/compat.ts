@@ -1,14 +1,16 @@
 import { CUDA_ERRORS } from "../analysis/load/describe-failure.js";
-import { VERDICT_OF_CAUSE, type Verdict } from "../analysis/load/verdict.js";
+import { type Verdict, VERDICT_OF_CAUSE } from "../analysis/load/verdict.js";
 import type { Demangle } from "../names/demangler.js";
-import { plainName, shortenName } from "../names/shorten.js";
+import { plainName } from "../names/shorten.js";
 import type { CompatResult, GpuCompat, LoadProblem } from "../queries/compat.js";
 import { NEWEST_DRIVER } from "../targets/drivers.js";
 import { groupBy } from "../text/group.js";
-import { counted, printable } from "../text/phrase.js";
+import { counted, listed, listedBriefly, printable } from "../text/phrase.js";
+import { diagnosticList } from "./diagnostics-markdown.js";
+import { type Block, bullets, code, markdownTable, prose } from "./markdown.js";
 import { displayName } from "./pretty.js";
-import { table, type Column } from "./table.js";
-import { paragraph, sectionsOf, wrap, type Style, type Theme } from "./theme.js";
+import { type Column, table } from "./table.js";
+import { paragraph, sectionsOf, type Style, type Theme, wrap } from "./theme.js";
 
 /** The JSON has them all. */
 const MAX_MEMBERS = 10;
@@ -176,7 +178,7 @@ function memberLines(
     problems.length > 1 ? ` (${counted(missing, "kernel")})` : "";
   return [
     paragraph(theme.paint("bold", `On ${gpu}, ${what}.`), theme),
-    ...kernelLines(kernels, demangle, theme),
+    ...kernelLines(kernels, demangle),
     ...field(
       "error",
       problems
@@ -195,7 +197,7 @@ function memberLines(
 }
 
 /** The instances of one template share a line, which `--except` takes as it is. */
-function kernelLines(kernels: readonly string[], demangle: Demangle, { width }: Theme): string[] {
+function kernelLines(kernels: readonly string[], demangle: Demangle): string[] {
   const counts = new Map<string, number>();
   for (const kernel of kernels) {
     const name = printable(plainName(demangle(kernel)));
@@ -204,9 +206,35 @@ function kernelLines(kernels: readonly string[], demangle: Demangle, { width }: 
   const shown = [...counts].sort(([, a], [, b]) => b - a).slice(0, MAX_LISTED);
   const rest = kernels.length - shown.reduce((sum, [, count]) => sum + count, 0);
   return [
-    ...shown.map(
-      ([name, count]) => `    ${shortenName(name, width - 12)}${count > 1 ? ` (${count})` : ""}`,
-    ),
+    ...shown.map(([name, count]) => `    ${name}${count > 1 ? ` (${count})` : ""}`),
     ...(rest > 0 ? [`    and ${rest} more`] : []),
+  ];
+}
+
+export function compatMarkdown(result: CompatResult, named: boolean, demangle: Demangle): Block[] {
+  const gpus = shownGpus(result, named);
+  const problems = gpus.flatMap(({ capability, problems: own, verdict }) =>
+    own
+      .filter((problem) => named && !isQuiet(problem, verdict))
+      .map((problem) => ({ ...problem, capability })),
+  );
+  const verdicts = [...groupBy(gpus, ({ verdict }) => verdict)].map(
+    ([verdict, own]) => `${verdict} on ${listed(own.map(({ capability }) => capability))}`,
+  );
+  const templatesOf = (kernels: readonly string[] = []): string =>
+    listedBriefly([...new Set(kernels.map((kernel) => plainName(demangle(kernel))))], MAX_LISTED);
+  return [
+    `### ${code(compatTitle(result))}: ${verdicts.join("; ")}`,
+    markdownTable(gpus, gpuColumns(named)),
+    markdownTable(problems, [
+      { title: "GPU", cell: ({ capability }) => capability },
+      { title: "library", cell: ({ member }) => member, isName: true },
+      { title: "missing", cell: ({ missing }) => missing || null, alignRight: true },
+      { title: "kernels", cell: ({ kernels }) => templatesOf(kernels), isName: true },
+      { title: "why", cell: ({ why }) => why },
+      { title: "fix", cell: ({ fix }) => fix },
+    ]),
+    bullets(compatNotes(gpus, named).map(prose)),
+    diagnosticList(result),
   ];
 }

@@ -1,10 +1,11 @@
 import type { KernelMerger, KernelRow } from "../analysis/kernel/merge-kernels.js";
+import type { SortKey } from "../analysis/kernel/ranking.js";
 import type { ImageGroup } from "../queries/contents-summary.js";
 import { counted, printable } from "../text/phrase.js";
 import { kernelTable, type KernelView } from "./bounds.js";
 import { showBlock, showBytes, showCluster } from "./figures.js";
 import { displayName } from "./pretty.js";
-import { table } from "./table.js";
+import { type Column, table } from "./table.js";
 import { asLines, wrap } from "./theme.js";
 
 const KINDS = {
@@ -62,9 +63,13 @@ function byName(a: KernelRow, b: KernelRow): number {
 }
 
 function memberTable(kernels: readonly KernelRow[], view: KernelView): string[] {
-  const bytes = (value: number | null): string | null => (value ? showBytes(value) : null);
-  return kernelTable(kernels, view, (name) => [
-    name,
+  return kernelTable(kernels, view, (name) => [name, ...figureColumns()]);
+}
+
+export function figureColumns(sort?: SortKey): Column<KernelRow>[] {
+  const bytes = (value: number | null | undefined): string | null =>
+    value ? showBytes(value) : null;
+  return [
     {
       title: "block",
       cell: (kernel) => (showBlock(kernel) ?? "") + (kernel.boundsDiffer ? "*" : ""),
@@ -73,7 +78,25 @@ function memberTable(kernels: readonly KernelRow[], view: KernelView): string[] 
     { title: "regs\nused", cell: ({ registers }) => registers, alignRight: true },
     { title: "regs\nbudget", cell: ({ registerBudget }) => registerBudget, alignRight: true },
     { title: "shared", cell: ({ sharedBytes }) => bytes(sharedBytes), alignRight: true },
+    {
+      title: "dynamic\nshared",
+      cell: ({ dynamicSharedBytes }) => bytes(dynamicSharedBytes),
+      alignRight: true,
+    },
     { title: "stack", cell: ({ stackBytes }) => bytes(stackBytes), alignRight: true },
-    { title: "params", cell: ({ paramBytes }) => `${paramBytes ?? "?"} B`, alignRight: true },
-  ]);
+    // A stack with no spills is a local array or a call.
+    {
+      title: "spills",
+      cell: ({ stackBytes, spills }) => (stackBytes || spills ? (spills ?? "?") : null),
+      alignRight: true,
+    },
+    {
+      title: "occu-\npancy",
+      cell: ({ occupancy }) => (typeof occupancy === "number" ? `${Math.round(occupancy)}%` : null),
+      alignRight: true,
+    },
+    sort === "code"
+      ? { title: "code", cell: ({ codeBytes }) => bytes(codeBytes), alignRight: true }
+      : { title: "params", cell: ({ paramBytes }) => `${paramBytes ?? "?"} B`, alignRight: true },
+  ];
 }

@@ -22,6 +22,11 @@ export function exampleFlags({ exampleArchs = [] }: RuleInfo): string {
   return exampleArchs.map((arch) => ` --arch ${arch}`).join("");
 }
 
+export function describeLimit({ id, limit }: RuleInfo): string {
+  const unless = limit!.default === undefined ? "" : ` Without one, it is ${limit!.default}.`;
+  return `It takes a number, in ${limit!.unit}: \`--rule ${id}=error:N\`, or \`["error", N]\` in the config.${unless}`;
+}
+
 export function prettyRule(rule: RuleInfo, { width, paint }: Theme): string {
   const example = (title: string, text: RuleInfo["valid"]): string[] =>
     text
@@ -31,7 +36,8 @@ export function prettyRule(rule: RuleInfo, { width, paint }: Theme): string {
   return asLines([
     `${paint("bold", rule.id)} (${rule.severity} by default)`,
     "",
-    wrap(`${rule.summary} ${rule.explanation}`, width, ""),
+    wrap([...new Set([rule.summary, rule.explanation])].join(" "), width, ""),
+    ...(rule.limit ? ["", wrap(describeLimit(rule), width, "")] : []),
     ...example(flags ? `Invalid with${flags}:` : "Invalid:", rule.invalid),
     ...example("Valid:", rule.valid),
   ]);

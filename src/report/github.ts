@@ -1,6 +1,6 @@
 import type { FileResult } from "../queries/file-result.js";
 import { printable } from "../text/phrase.js";
-import { placedMessage, regionOf } from "./ci-location.js";
+import { annotationOf } from "./ci-location.js";
 import { describeLocation } from "./pretty.js";
 import { asLines } from "./theme.js";
 
@@ -19,21 +19,24 @@ export function githubAnnotations(
   { file, diagnostics, omitted }: FileResult,
   pathOf: (file: string) => string,
 ): string {
-  const path = `file=${escapeProperty(pathOf(file))}`;
   const lines = diagnostics.map((diagnostic) => {
-    const { severity, rule, message, related = [] } = diagnostic;
-    const region = regionOf(diagnostic);
+    const { severity, rule, source, related = [] } = diagnostic;
+    const { path, region, message } = annotationOf(pathOf(file), diagnostic);
     const rows = region ? `,line=${region.line},endLine=${region.endLine}` : "";
     // GitHub takes columns only within one line.
     const columns =
-      region && region.line === region.endLine
+      region && !source && region.line === region.endLine
         ? `,col=${region.column},endColumn=${region.endColumn}`
         : "";
     const notes = related.map(
       (other) => `\n${describeLocation(pathOf(other.file), other)}: ${other.message}`,
     );
-    const text = placedMessage(diagnostic, message) + notes.join("");
-    return `::${severity} ${path}${rows}${columns},title=${escapeProperty(rule)}::${escapeData(text)}`;
+    const text = message + notes.join("");
+    return `::${severity} file=${escapeProperty(path)}${rows}${columns},title=${escapeProperty(rule)}::${escapeData(text)}`;
   });
-  return asLines(omitted ? [...lines, `::notice ${path}::${omitted} more not shown`] : lines);
+  return asLines(
+    omitted
+      ? [...lines, `::notice file=${escapeProperty(pathOf(file))}::${omitted} more not shown`]
+      : lines,
+  );
 }

@@ -2,11 +2,11 @@ import { showShape, volume } from "../analysis/kernel/shape.js";
 import type { OccupancyStep } from "../analysis/launch/occupancy-steps.js";
 import type { SmResource } from "../analysis/launch/occupancy.js";
 import { describeImage } from "../analysis/load/describe-failure.js";
-import { shortenName } from "../names/shorten.js";
+import { withoutParameters } from "../names/shorten.js";
 import type { LaunchOccupancy, LaunchResult } from "../queries/judge-launch.js";
 import { counted, listed, printable } from "../text/phrase.js";
 import { headline } from "./pretty.js";
-import { paragraph, sectionsOf, wrap, type Style, type Theme } from "./theme.js";
+import { paragraph, sectionsOf, type Style, type Theme, wrap } from "./theme.js";
 
 const RESOURCES: Readonly<Record<SmResource, string>> = {
   warps: "the warps that an SM holds",
@@ -75,7 +75,10 @@ export function prettyLaunch(result: LaunchResult, name: string, theme: Theme): 
   const { verdict, style, rest } = launchVerdict(result);
   const sections = [
     [
-      theme.paint("bold", shortenName(printable(name), theme.width)),
+      theme.paint(
+        "bold",
+        printable(theme.wraps && name.length > theme.width ? withoutParameters(name) : name),
+      ),
       paragraph(`${theme.paint(style, verdict)} ${rest}`, theme),
     ],
     diagnostics.map((diagnostic) => headline(diagnostic, theme)),

@@ -46,7 +46,7 @@ export function markdownTable<Row>(rows: readonly Row[], columns: readonly Colum
     `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
   return {
     head: [
-      line(shown.map(({ title }) => title.replace("\n", " "))),
+      line(shown.map(({ title }) => title.replace("-\n", "").replace("\n", " "))),
       line(shown.map(({ alignRight }) => (alignRight ? "--:" : "---"))),
     ],
     rows: rows.map((_, index) =>

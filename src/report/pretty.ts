@@ -1,6 +1,12 @@
 import { describeImage } from "../analysis/load/describe-failure.js";
-import { MAX_SHOWN, type FileResult, type Location } from "../queries/file-result.js";
-import type { Diagnostic, Severity } from "../text/diagnostic.js";
+import { Labels } from "../names/labels.js";
+import {
+  type FileResult,
+  type Location,
+  MAX_SHOWN,
+  type ReportedDiagnostic,
+} from "../queries/file-result.js";
+import type { Diagnostic, Severity, SourceLine } from "../text/diagnostic.js";
 import { printable } from "../text/phrase.js";
 import { frame } from "./excerpt.js";
 import { asLines, paragraph, type Style, type Theme } from "./theme.js";
@@ -44,15 +50,46 @@ export function headline(
   return paragraph(place ? `${paint("bold", `${place}:`)} ${text}` : text, theme);
 }
 
+/** The kernel's readable name, unless the message already has it. */
+export function kernelToName({
+  kernel,
+  demangled,
+  message,
+}: ReportedDiagnostic): string | undefined {
+  return demangled ?? (kernel && !message.includes(`\`${kernel}\``) ? kernel : undefined);
+}
+
+export function describeSource({ file, line }: SourceLine): string {
+  return `${printable(file)}:${line}`;
+}
+
 export function prettyDiagnostics(
   { file, diagnostics, omitted }: FileResult,
   theme: Theme,
 ): string {
   const excerptLines = ({ excerpt, line }: Location, style: Style): string[] =>
     excerpt ? frame(excerpt, line, style, theme) : [];
+  const labels = new Labels(
+    diagnostics.flatMap(({ kernel, demangled = kernel }) => demangled ?? []),
+  );
+  const subjectLines = (diagnostic: ReportedDiagnostic): string[] => {
+    const { source, excerpt, demangled } = diagnostic;
+    const name = kernelToName(diagnostic);
+    const isShown =
+      !demangled &&
+      excerpt &&
+      `${excerpt.before}${excerpt.marked}${excerpt.after}`.split(/[\s(]/).includes(name!);
+    return [
+      name &&
+        !isShown &&
+        `  ${theme.paint("dim", "kernel:")} ${printable(theme.wraps ? labels.of(name, theme.width - 10) : name)}`,
+      source && `  ${theme.paint("dim", "source:")} ${describeSource(source)}`,
+    ].filter((line) => typeof line === "string");
+  };
   const lines = diagnostics.flatMap((diagnostic) => [
     headline(diagnostic, theme, describeLocation(file, diagnostic)),
     ...excerptLines(diagnostic, STYLES[diagnostic.severity]),
+    ...subjectLines(diagnostic),
     ...(diagnostic.related ?? []).flatMap((other) => [
       paragraph(
         `${theme.paint("bold", `${describeLocation(other.file, other)}:`)} ${theme.paint("cyan", "note:")} ${other.message}`,

@@ -6,15 +6,15 @@ import type {
   Result,
 } from "sarif";
 import type { RuleInfo } from "../lint/rule.js";
-import { allRules } from "../queries/explain.js";
-import type { FileResult, Location } from "../queries/file-result.js";
-import { placedMessage, regionOf } from "./ci-location.js";
+import type { FileResult } from "../queries/file-result.js";
+import { annotationOf, placedMessage, type Region, regionOf } from "./ci-location.js";
 
 /** GitHub refuses a run with more results. Source: its "SARIF support for code scanning". */
 const MAX_RESULTS = 25_000;
 
 export interface SarifRun {
   readonly files: readonly FileResult[];
+  readonly rules: readonly RuleInfo[];
   /** Why some of the work was not done. */
   readonly failures: readonly string[];
   /** Gives a file's path from the root of the repository, with `/` in it. */
@@ -23,13 +23,12 @@ export interface SarifRun {
 }
 
 /** A SARIF 2.1.0 log. */
-export function sarifLog({ files, failures, pathOf, version }: SarifRun): Log {
-  const rules = allRules();
+export function sarifLog({ files, rules, failures, pathOf, version }: SarifRun): Log {
   const indexes = new Map(rules.map(({ id }, index) => [id, index]));
-  const locationOf = (file: string, location: Location): SarifLocation => {
-    const uri = pathOf(file).split("/").map(encodeURIComponent).join("/");
+  const locationOf = (path: string, at: Region | undefined): SarifLocation => {
+    const uri = path.split("/").map(encodeURIComponent).join("/");
     // GitHub requires a region, even in a binary.
-    const { line = 1, column = 1, endLine = 1, endColumn = 1 } = regionOf(location) ?? {};
+    const { line = 1, column = 1, endLine = 1, endColumn = 1 } = at ?? {};
     const region = { startLine: line, startColumn: column, endLine, endColumn };
     return { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } };
   };
@@ -37,15 +36,16 @@ export function sarifLog({ files, failures, pathOf, version }: SarifRun): Log {
     diagnostics.map((diagnostic): Result => {
       const related = diagnostic.related?.map((other, id) => ({
         id,
-        ...locationOf(other.file, other),
+        ...locationOf(pathOf(other.file), regionOf(other)),
         message: { text: literal(placedMessage(other, other.message)) },
       }));
+      const { path, region, message } = annotationOf(pathOf(file), diagnostic);
       return {
         ruleId: diagnostic.rule,
         ruleIndex: indexes.get(diagnostic.rule),
         level: diagnostic.severity,
-        message: { text: literal(placedMessage(diagnostic, diagnostic.message)) },
-        locations: [locationOf(file, diagnostic)],
+        message: { text: literal(message) },
+        locations: [locationOf(path, region)],
         ...(related && { relatedLocations: related }),
       };
     }),

@@ -1,14 +1,9 @@
+import type { SourceLine } from "../text/diagnostic.js";
 import { asUtf8 } from "../text/latin1.js";
 import { detach } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
-import type { SourceModule } from "./ast.js";
+import { isKernel, type SourceModule } from "./ast.js";
 import { Code } from "./code.js";
-
-/** A line of the source that the PTX was compiled from. */
-export interface SourceLine {
-  readonly file: string;
-  readonly line: number;
-}
 
 const FILE = /^[ \t]*\.file\s+(\d+)\s+"([^"\n]*)"/gm;
 const LOC = /^\.loc\s+(\d+)\s+(\d+)/;
@@ -30,7 +25,7 @@ export function sourceFiles({ text, functions }: SourceModule): Map<number, stri
 }
 
 /** The first `.loc` of a body, which compilers put on the function's own line. */
-export function firstSourceLine(
+function firstSourceLine(
   { text }: SourceModule,
   body: Span,
   files: ReadonlyMap<number, string>,
@@ -42,4 +37,14 @@ export function firstSourceLine(
   const [, number, line] = locAt(code.find(".loc", 0, (at) => Number(locAt(at)[2]) > 0));
   const file = files.get(Number(number));
   return file === undefined ? undefined : { file, line: Number(line) };
+}
+
+/** A function that gives the source line of a kernel of the module. */
+export function sourceLinesOf(module: SourceModule): (kernel: string) => SourceLine | undefined {
+  const files = sourceFiles(module);
+  const bodies = new Map(
+    module.functions.filter(isKernel).map(({ header, body }) => [header.name, body!]),
+  );
+  return (kernel) =>
+    bodies.has(kernel) ? firstSourceLine(module, bodies.get(kernel)!, files) : undefined;
 }

@@ -11,7 +11,33 @@ export interface Diagnostic {
   readonly span?: Span;
   /** Other places that help to understand it, such as an earlier declaration. */
   readonly related?: readonly RelatedSpan[];
+  /** The kernel that it is about, as the file names it. */
+  readonly kernel?: string;
+  /** Where that kernel is in its source, if the PTX has a `.loc`. */
+  readonly source?: SourceLine;
+  /** The figure that a rule holds against its limit. */
+  readonly value?: number;
+  /** The capability of the GPU that the figure is for. */
+  readonly gpu?: string;
 }
+
+/** A line of the source that the PTX was compiled from. */
+export interface SourceLine {
+  readonly file: string;
+  readonly line: number;
+}
+
+/** What a diagnostic is about, with no key for what it lacks. */
+export function subjectOf({ kernel, source, value, gpu }: Diagnostic): Subject {
+  return {
+    ...(kernel !== undefined && { kernel }),
+    ...(source && { source }),
+    ...(value !== undefined && { value }),
+    ...(gpu && { gpu }),
+  };
+}
+
+export type Subject = Pick<Diagnostic, "kernel" | "source" | "value" | "gpu">;
 
 export interface RelatedSpan {
   readonly span: Span;
@@ -42,20 +68,20 @@ export function bySpan(a: Diagnostic, b: Diagnostic): number {
 
 /** Gives each of a module's diagnostics its lines and columns, in the order of the text. */
 export function locate(text: SourceText, diagnostics: readonly Diagnostic[]): LocatedDiagnostic[] {
-  return diagnostics
-    .toSorted(bySpan)
-    .map(({ rule, severity, message, span = { start: 0, end: 0 }, related }) => {
-      const start = text.positionAt(span.start);
-      const end = text.advance(start, span.start, span.end);
-      return {
-        rule,
-        severity,
-        message,
-        span,
-        ...start,
-        endLine: end.line,
-        endColumn: end.column,
-        ...(related && { related }),
-      };
-    });
+  return diagnostics.toSorted(bySpan).map((diagnostic) => {
+    const { rule, severity, message, span = { start: 0, end: 0 }, related } = diagnostic;
+    const start = text.positionAt(span.start);
+    const end = text.advance(start, span.start, span.end);
+    return {
+      rule,
+      severity,
+      message,
+      span,
+      ...start,
+      endLine: end.line,
+      endColumn: end.column,
+      ...(related && { related }),
+      ...subjectOf(diagnostic),
+    };
+  });
 }

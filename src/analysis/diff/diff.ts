@@ -5,10 +5,10 @@ import { withoutBuildHashes } from "../../names/build-hash.js";
 import { ARCHS_BY_LAYOUT } from "../../targets/allocation.js";
 import { targetMismatch } from "../../targets/architectures.js";
 import type { GpuArch } from "../../targets/gpu-arch.js";
-import { GPUS } from "../../targets/gpus.js";
+import { gpuAt, GPUS } from "../../targets/gpus.js";
 import { groupBy } from "../../text/group.js";
 import { listed, printable } from "../../text/phrase.js";
-import { copiesIn, distinctKernels, type DistinctKernel } from "../kernel/identity.js";
+import { copiesIn, type DistinctKernel, distinctKernels } from "../kernel/identity.js";
 import { defaultArch, listKernel } from "../kernel/kernels.js";
 import { describeImage } from "../load/describe-failure.js";
 import { byFatbin } from "../load/loaded-kernel.js";
@@ -16,12 +16,12 @@ import { isDumped, resolve } from "../load/resolve.js";
 import { archOf, describeDestination, type Destination } from "../module/compatibility.js";
 import { exportChanges } from "./export-changes.js";
 import {
-  kernelChanges,
-  NO_ACTION,
   type InterfaceChange,
   type KernelChange,
+  kernelChanges,
+  NO_ACTION,
 } from "./kernel-changes.js";
-import { loadingChanges } from "./loading-changes.js";
+import { jitChanges, type JitMove, loadingChanges } from "./loading-changes.js";
 import { pairKernels } from "./pair-kernels.js";
 
 type File = readonly Fatbin[];
@@ -89,6 +89,7 @@ function* changesByGpu(
     if (!merged.has(key)) merged.set(key, { name, change, places: new Set() });
     merged.get(key)!.places.add(place);
   };
+  const moves: JitMove[] = [];
   const compared = new Map<KernelDefinition, KernelDefinition>();
   const destinations: readonly Destination[] = arch ? [arch] : GPUS;
   for (const to of destinations) {
@@ -103,6 +104,10 @@ function* changesByGpu(
       const [olds, news] = [selectedCopies(old, was!), selectedCopies(current, is!)];
       if (olds.length === 0) continue;
       if (news.length === 0 && isListed) add(old.name, LOST, describeDestination(to));
+      const [had, has] = [olds, news].map((copies) =>
+        copies.some(({ image }) => image.kind === "cubin"),
+      );
+      if (news.length > 0 && had !== has) moves.push({ to, isLoss: had! });
       for (const [index, now] of news.entries()) {
         const then = olds[index] ?? olds[0]!;
         if (compared.get(now.definition) === then.definition) continue;
@@ -114,6 +119,7 @@ function* changesByGpu(
       }
     }
   }
+  yield* jitChanges(moves);
   for (const { name, change, places } of merged.values()) {
     yield changeOf(name, change, `on ${listed([...places])}, `);
   }
@@ -142,10 +148,10 @@ const LOST = {
 
 function changeOf(
   kernel: string,
-  { kind, breaking, message }: KernelChange,
+  { kind, breaking, message, ...rest }: KernelChange,
   place = "",
 ): InterfaceChange {
-  return { kind, breaking, kernel, message: place + message };
+  return { kind, breaking, kernel, message: place + message, ...rest };
 }
 
 function copyChanges(
@@ -154,7 +160,11 @@ function copyChanges(
   arch: GpuArch | undefined,
 ): KernelChange[] {
   const changesOn = (chosen: GpuArch | undefined): KernelChange[] => [
-    ...kernelChanges(listKernel(before, chosen), listKernel(after, chosen)),
+    ...kernelChanges(
+      listKernel(before, chosen),
+      listKernel(after, chosen),
+      chosen && gpuAt(chosen.base),
+    ),
   ];
   const target = after.image.arch;
   const changes = changesOn(arch ?? defaultArch(target));

@@ -1,32 +1,42 @@
 import type { LaunchBounds, ListedKernel, ListedParameter } from "../../model/kernel.js";
 import type { ParameterType } from "../../syntax/ast.js";
 import { toArch } from "../../targets/gpu-arch.js";
-import { CLUSTERS, gpuAt } from "../../targets/gpus.js";
+import { CLUSTERS, type Gpu, gpuAt } from "../../targets/gpus.js";
 import { counted } from "../../text/phrase.js";
 import { largestBlock, requiredCluster } from "../kernel/launch-bounds.js";
 import { threadsThatFit } from "../kernel/register-budget.js";
 import { showShape, volume } from "../kernel/shape.js";
+import { bestOccupancy } from "../launch/block-sizes.js";
 import { isOpaque } from "../module/requirements.js";
 
-export type ChangeKind =
-  | "kernel-added"
-  | "kernel-removed"
-  | "param-added"
-  | "param-removed"
-  | "param-changed"
-  | "block"
-  | "cluster"
-  | "grid"
-  | "register-budget"
-  | "registers"
-  | "shared-memory"
-  | "stack"
-  | "function-removed"
-  | "function-changed"
-  | "variable-removed"
-  | "variable-changed"
-  | "gpus"
-  | "driver";
+/** For a kind that has a figure, the way in which it gets worse. Any other is worse only if it breaks. */
+const KINDS = {
+  "kernel-added": null,
+  "kernel-removed": null,
+  "param-added": null,
+  "param-removed": null,
+  "param-changed": null,
+  block: null,
+  cluster: null,
+  grid: null,
+  "register-budget": "lower",
+  registers: "higher",
+  "shared-memory": "higher",
+  stack: "higher",
+  spills: "higher",
+  occupancy: "lower",
+  "function-removed": null,
+  "function-changed": null,
+  "variable-removed": null,
+  "variable-changed": null,
+  gpus: null,
+  driver: null,
+  jit: "higher",
+} as const;
+
+export type ChangeKind = keyof typeof KINDS;
+
+export const CHANGE_KINDS = Object.keys(KINDS) as ChangeKind[];
 
 /** One change to what callers depend on. */
 export interface InterfaceChange {
@@ -36,13 +46,38 @@ export interface InterfaceChange {
   readonly kernel: string | null;
   /** What changed, and what a caller must do. */
   readonly message: string;
+  /** Present where the change has a figure. For `jit`, it is a number of kernels. */
+  readonly before?: number;
+  readonly after?: number;
+  /** For spills or occupancy that got worse: the bound that changed with them. */
+  readonly likelyCause?: "block" | "register-budget";
+}
+
+export function isForTheWorse({ kind, breaking, before = 0, after = 0 }: KernelChange): boolean {
+  return (
+    breaking ||
+    (KINDS[kind] === "higher" && after > before) ||
+    (KINDS[kind] === "lower" && after < before)
+  );
+}
+
+function figures(
+  before: number | null,
+  after: number | null,
+): Pick<KernelChange, "before" | "after"> {
+  return before === null || after === null ? {} : { before, after };
 }
 
 export const NO_ACTION = "Callers do not need to change.";
 
 export type KernelChange = Omit<InterfaceChange, "kernel">;
 
-export function* kernelChanges(before: ListedKernel, after: ListedKernel): Generator<KernelChange> {
+/** Occupancy is compared on `gpu`. */
+export function* kernelChanges(
+  before: ListedKernel,
+  after: ListedKernel,
+  gpu: Gpu | undefined,
+): Generator<KernelChange> {
   // A cubin leaves out hidden parameters, and gives an opaque one no place.
   const comparable = ({ params }: ListedKernel): readonly ListedParameter[] =>
     before.image === after.image
@@ -63,9 +98,44 @@ export function* kernelChanges(before: ListedKernel, after: ListedKernel): Gener
   }
   if (before.registerBudget !== after.registerBudget) {
     const message = `the register budget went from ${before.registerBudget} to ${after.registerBudget}. ${NO_ACTION}`;
-    yield { kind: "register-budget", breaking: false, message };
+    yield {
+      kind: "register-budget",
+      breaking: false,
+      message,
+      ...figures(before.registerBudget, after.registerBudget),
+    };
   }
-  if (before.image === "cubin" && after.image === "cubin") yield* resourceChanges(before, after);
+  if (before.image !== "cubin" || after.image !== "cubin") return;
+  yield* resourceChanges(before, after);
+  const likelyCause = !blockChange(before, after).next().done
+    ? "block"
+    : before.registerBudget !== after.registerBudget && "register-budget";
+  for (const change of speedChanges(before, after, gpu)) {
+    yield likelyCause && isForTheWorse(change) ? { ...change, likelyCause } : change;
+  }
+}
+
+function* speedChanges(
+  before: ListedKernel,
+  after: ListedKernel,
+  gpu: Gpu | undefined,
+): Generator<KernelChange> {
+  const [spilled = null, spills = null] = [before.spills, after.spills];
+  if (spilled !== null && spills !== null && spilled !== spills) {
+    const message = `the kernel has ${counted(spills, "spill or refill instruction")}; it had ${spilled}.`;
+    yield { kind: "spills", breaking: false, message, ...figures(spilled, spills) };
+  }
+  const [was = null, is = null] = gpu
+    ? [bestOccupancy(before, gpu), bestOccupancy(after, gpu)]
+    : [];
+  if (was !== null && is !== null && was !== is) {
+    yield {
+      kind: "occupancy",
+      breaking: false,
+      message: `the best occupancy is ${is}%; it was ${was}%.`,
+      ...figures(was, is),
+    };
+  }
 }
 
 function* resourceChanges(before: ListedKernel, after: ListedKernel): Generator<KernelChange> {
@@ -79,14 +149,24 @@ function* resourceChanges(before: ListedKernel, after: ListedKernel): Generator<
     const is = threadsThatFit(after.registers, limits);
     const advice = is < was ? `A block may now have ${is} threads at most, not ${was}.` : NO_ACTION;
     const message = `a thread uses ${after.registers} registers; it used ${before.registers}. ${advice}`;
-    yield { kind: "registers", breaking: is < was, message };
+    yield {
+      kind: "registers",
+      breaking: is < was,
+      message,
+      ...figures(before.registers, after.registers),
+    };
   }
   const growth = after.sharedBytes - before.sharedBytes;
   if (growth !== 0) {
     const advice =
       growth > 0 ? `A launch has ${growth} bytes less room for dynamic shared memory.` : NO_ACTION;
     const message = `static shared memory is ${after.sharedBytes} bytes; it was ${before.sharedBytes}. ${advice}`;
-    yield { kind: "shared-memory", breaking: false, message };
+    yield {
+      kind: "shared-memory",
+      breaking: false,
+      message,
+      ...figures(before.sharedBytes, after.sharedBytes),
+    };
   }
   if (
     before.stackBytes !== null &&
@@ -94,7 +174,12 @@ function* resourceChanges(before: ListedKernel, after: ListedKernel): Generator<
     before.stackBytes !== after.stackBytes
   ) {
     const message = `a thread's stack is ${after.stackBytes} bytes; it was ${before.stackBytes}. ${NO_ACTION}`;
-    yield { kind: "stack", breaking: false, message };
+    yield {
+      kind: "stack",
+      breaking: false,
+      message,
+      ...figures(before.stackBytes, after.stackBytes),
+    };
   }
 }
 
@@ -159,6 +244,7 @@ function* blockChange(before: LaunchBounds, after: LaunchBounds): Generator<Kern
     kind: "block",
     breaking,
     message: `a block must be ${rule(after)}; it was ${rule(before)}. ${advice}`,
+    ...figures(largestBlock(before), largestBlock(after)),
   };
 }
 

@@ -2,12 +2,14 @@ import type { Fatbin } from "../../model/package.js";
 import { isFromReader } from "../../syntax/reader-rules.js";
 import { compareVersions } from "../../syntax/version.js";
 import { describeFirstDriver } from "../../targets/drivers.js";
-import { describeGpu, GPUS, type Gpu } from "../../targets/gpus.js";
+import { describeGpu, type Gpu, GPUS } from "../../targets/gpus.js";
 import { releaseOf } from "../../targets/toolkits.js";
-import { listed } from "../../text/phrase.js";
-import { coverageOf, type Coverage } from "../load/coverage.js";
+import { groupBy } from "../../text/group.js";
+import { counted, listed } from "../../text/phrase.js";
+import { type Coverage, coverageOf } from "../load/coverage.js";
 import { inventoryOf } from "../load/inventory.js";
-import { NO_ACTION, type InterfaceChange } from "./kernel-changes.js";
+import { describeDestination, type Destination } from "../module/compatibility.js";
+import { type InterfaceChange, NO_ACTION } from "./kernel-changes.js";
 
 type File = readonly Fatbin[];
 
@@ -74,10 +76,8 @@ function* driverChanges(
     groups.get(key)!.gpus.push(describeGpu(gpu));
   }
   for (const { from, to, gpus } of groups.values()) {
-    yield driverChange(
-      to > from,
-      `on ${listed(gpus)}, the file needs ${describeFirstDriver(to)}; it needed ${describeFirstDriver(from)}.`,
-    );
+    const what = `on ${listed(gpus)}, the file needs ${describeFirstDriver(to)}; it needed ${describeFirstDriver(from)}.`;
+    yield { ...driverChange(to > from, what), before: from, after: to };
   }
 }
 
@@ -111,4 +111,32 @@ function newestIsa(file: File): string | undefined {
     .flatMap(({ images }) => images.flatMap(({ isa }) => isa ?? []))
     .sort(compareVersions)
     .at(-1);
+}
+
+/** The kernels that a GPU got from a cubin and now gets from PTX, or the other way round. */
+export interface JitMove {
+  readonly to: Destination;
+  readonly isLoss: boolean;
+}
+
+export function* jitChanges(moves: readonly JitMove[]): Generator<InterfaceChange> {
+  for (const [isLoss, own] of groupBy(moves, (move) => move.isLoss)) {
+    for (const [count, gpus] of groupBy(
+      groupBy(own, ({ to }) => to),
+      ([, { length }]) => length,
+    )) {
+      const where = `on ${listed(gpus.map(([to]) => describeDestination(to)))}, ${counted(count, "kernel")}`;
+      const message = isLoss
+        ? `${where} had a cubin, and must now be compiled from PTX, which makes the first launch slow.`
+        : `${where} had to be compiled from PTX, and can now be loaded from a cubin.`;
+      yield {
+        kind: "jit",
+        breaking: false,
+        kernel: null,
+        message,
+        before: isLoss ? 0 : count,
+        after: isLoss ? count : 0,
+      };
+    }
+  }
 }

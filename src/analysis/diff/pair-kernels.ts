@@ -1,20 +1,12 @@
-import { withoutBuildHashes } from "../../names/build-hash.js";
+import { withoutBuildHashes, withoutVersion } from "../../names/build-hash.js";
 import { groupBy } from "../../text/group.js";
-import { sizesOf, type DistinctKernel } from "../kernel/identity.js";
+import { type DistinctKernel, sizesOf } from "../kernel/identity.js";
 
 /** A kernel before and after. One side is absent if it was added or removed. */
 export type KernelPair = readonly [
   before: DistinctKernel | undefined,
   after: DistinctKernel | undefined,
 ];
-
-/** A path without what changes between releases: `lib/libk.so.13`, `k-1a2b3c4d.so`, `_C.cpython-312-x86_64.so`. */
-export function withoutVersion(path: string): string {
-  return path.replace(
-    /(?<=\.so)(?:\.\d+)+|-[\da-f]{8}(?=\.)|\.(?:cpython-|cp\d)[^./]*|[-_]v?\d+(?:\.\d+)+[^-/]*?(?=-|\/|\.[a-z]+(?:\.[a-z]+)?$|$)/g,
-    "",
-  );
-}
 
 const libraryOf = ({ library }: DistinctKernel): string => withoutVersion(library ?? "");
 const signatureOf = ({ copies }: DistinctKernel): string => sizesOf(copies[0]!.definition);

@@ -145,7 +145,10 @@ export function placesOf({ params }: ListedKernel): string {
     .join();
 }
 
-export function recordOf({ record }: Fatbin, kernel: string): LaunchRecord | undefined {
+export function recordOf(
+  { record }: Pick<Fatbin, "record">,
+  kernel: string,
+): LaunchRecord | undefined {
   return record?.name === kernel ? record : undefined;
 }
 

@@ -2,7 +2,7 @@ import type { ListedKernel } from "../../model/kernel.js";
 import { sizesOf } from "./identity.js";
 import { withTypes } from "./kernels.js";
 
-/** A kernel with the highest figures that it has in any of its images. */
+/** A kernel with the worst figures that it has in any of its images. */
 export interface KernelRow extends ListedKernel {
   /** Whether the images disagree on its block or its cluster. */
   readonly boundsDiffer: boolean;
@@ -15,6 +15,7 @@ const FIGURES = [
   "stackBytes",
   "spills",
   "codeBytes",
+  "dynamicSharedBytes",
 ] as const;
 
 /** The copies that a library has of one kernel, one for each architecture, as one row. */
@@ -28,13 +29,21 @@ export function mergedKernel(copies: readonly (ListedKernel | KernelRow)[]): Ker
     const values = copies.flatMap((copy) => copy[figure] ?? []);
     if (values.length > 0) merged[figure] = values.reduce((a, b) => Math.max(a, b));
   }
-  return merged;
+  const occupancies = copies.flatMap(({ occupancy }) => occupancy ?? []);
+  return occupancies.length > 0 ? { ...merged, occupancy: Math.min(...occupancies) } : merged;
 }
 
 /** Merges kernels as they are read, since a library has too many copies to hold. */
 export class KernelMerger {
   /** By member, and then by name and parameter sizes. */
   readonly members = new Map<string | null, Map<string, KernelRow>>();
+
+  /** Whether some row stands for several copies. */
+  hasMerged = false;
+
+  rows(): KernelRow[] {
+    return [...this.members.values()].flatMap((rows) => [...rows.values()]);
+  }
 
   add(kernels: readonly ListedKernel[]): void {
     for (const kernel of kernels) {
@@ -43,6 +52,7 @@ export class KernelMerger {
         this.members.set(kernel.member, new Map()).get(kernel.member)!;
       const key = `${kernel.name} ${sizesOf(kernel)}`;
       const earlier = rows.get(key);
+      this.hasMerged ||= earlier !== undefined;
       rows.set(key, mergedKernel(earlier ? [earlier, kernel] : [kernel]));
     }
   }

@@ -1,7 +1,8 @@
-import type { LaunchBounds } from "../../model/kernel.js";
-import { WARP_SIZE, type Gpu } from "../../targets/gpus.js";
+import type { LaunchBounds, ListedKernel } from "../../model/kernel.js";
+import { type Gpu, WARP_SIZE } from "../../targets/gpus.js";
 import { largestBlock } from "../kernel/launch-bounds.js";
-import { knowsOccupancy, occupancyOn, type BlockUsage } from "./occupancy.js";
+import { roundUp } from "../kernel/shape.js";
+import { type BlockUsage, knowsOccupancy, occupancyOn } from "./occupancy.js";
 
 export interface BlockSize {
   readonly threads: number;
@@ -59,4 +60,27 @@ export function bestBlock(
   if (!knowsOccupancy(gpu, usage.sharedBytes ?? 0)) return threads;
   const sizes = occupancyByBlockSize(bounds, gpu, { ...usage, threads });
   return sizes.find(({ best }) => best)?.threads ?? threads;
+}
+
+export type KernelUsage = LaunchBounds &
+  Pick<ListedKernel, "registers" | "sharedBytes" | "barriers" | "dynamicSharedBytes">;
+
+/** In percent to one decimal, at the kernel's required or else its best block. Null where it is not known. */
+export function bestOccupancy(kernel: KernelUsage, gpu: Gpu): number | null {
+  const { registers, reqntid } = kernel;
+  const sharedBytes = kernel.sharedBytes + (kernel.dynamicSharedBytes ?? 0);
+  if (registers === null || !knowsOccupancy(gpu, sharedBytes)) return null;
+  const most = largestBlock(kernel);
+  let best = 0;
+  for (
+    let threads = most;
+    threads > 0 && best < 100;
+    threads = reqntid ? 0 : roundUp(threads, WARP_SIZE) - WARP_SIZE
+  ) {
+    best = Math.max(
+      best,
+      occupancyOn(gpu, { threads, registers, sharedBytes, barriers: kernel.barriers ?? 0 }).percent,
+    );
+  }
+  return Math.round(10 * best) / 10;
 }

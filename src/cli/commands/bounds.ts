@@ -1,10 +1,14 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { KernelMerger } from "../../analysis/kernel/merge-kernels.js";
+import { ranked, type Ranking, SORT_KEYS } from "../../analysis/kernel/ranking.js";
 import { KernelLister } from "../../queries/bounds.js";
-import { countOf } from "../../queries/file-result.js";
+import { countOf, type FileResult } from "../../queries/file-result.js";
 import { prettyBounds } from "../../report/bounds.js";
 import { prettyContainer } from "../../report/container.js";
+import { diagnosticList, failureList } from "../../report/diagnostics-markdown.js";
 import { JsonStream, KernelJson } from "../../report/json.js";
+import { type FileKernel, kernelListMarkdown, prettyKernelList } from "../../report/kernel-list.js";
+import { markdown } from "../../report/markdown.js";
 import { displayName } from "../../report/pretty.js";
 import { loadConfig } from "../config.js";
 import { forEachFile, type InputOptions } from "../inputs.js";
@@ -12,6 +16,7 @@ import { withInput } from "../open.js";
 import {
   binariesOption,
   configOption,
+  count,
   formatOption,
   INPUTS,
   kernelOption,
@@ -19,14 +24,14 @@ import {
 } from "../options.js";
 import { Terminal } from "../terminal.js";
 
-interface Flags {
+interface Flags extends Ranking {
   readonly arch?: string;
   readonly gpu?: string;
   readonly kernel?: string;
   readonly params?: true;
   readonly demangle?: true;
   readonly binaries?: true;
-  readonly format: "pretty" | "json";
+  readonly format: "pretty" | "json" | "markdown";
   readonly config?: string;
 }
 
@@ -41,10 +46,12 @@ export function addBounds(program: Command, terminal: Terminal): void {
     .option("--arch <arch>", "give offsets and budgets for this, not for .target")
     .option("--gpu <gpu>", "list only the images that this GPU would load")
     .addOption(kernelOption())
+    .addOption(new Option("--sort <figure>", "put the worst first").choices(SORT_KEYS))
+    .option("--top <n>", "list only the first so many", count)
     .option("--params", "show each parameter's offset and size (JSON always does)")
     .option("--demangle", "add demangled names to JSON (the table always has them)")
     .addOption(binariesOption())
-    .addOption(formatOption("pretty", "json"))
+    .addOption(formatOption("pretty", "json", "markdown"))
     .addOption(configOption())
     .action(listKernels.bind(null, terminal));
 }
@@ -76,7 +83,7 @@ async function printJson(
     terminal.raiseForErrors(
       await json.entry(file, (add) =>
         withInput(terminal, file, (input) =>
-          lister.list(input, terminal.reading(file, false), (kernels) =>
+          lister.listRanked(input, terminal.reading(file, false), (kernels) =>
             add(kernels.map(kernelJson.of)),
           ),
         ),
@@ -91,7 +98,7 @@ async function printTables(
   inputs: readonly string[],
   options: InputOptions,
   lister: KernelLister,
-  { params, gpu }: Flags,
+  { params, gpu, sort, top, format }: Flags,
 ): Promise<void> {
   const { names, pattern } = lister;
   const view = {
@@ -102,23 +109,49 @@ async function printTables(
   };
   let sections = 0;
   const section = (text: string): void => terminal.print(sections++ > 0 ? `\n${text}` : text);
+  const listed: FileKernel[][] = [];
+  const results: FileResult[] = [];
+  let isMerged = false;
   await forEachFile(terminal, inputs, options, async (file) => {
-    const before = sections;
+    const isAlone =
+      inputs.length === 1 && file === inputs[0] && !sort && !top && format === "pretty";
     const merger = new KernelMerger();
     const result = await withInput(terminal, file, (input) =>
       lister.list(input, terminal.reading(file), async (kernels, inContainer) => {
         await names.prepare(kernels);
-        if (inContainer) merger.add(kernels);
+        if (inContainer || !isAlone) merger.add(kernels);
         else section(prettyBounds(file, kernels, view));
       }),
     );
-    if (result.contents && (!pattern || merger.members.size > 0)) {
+    if (!isAlone) {
+      listed.push(merger.rows().map((row) => ({ ...row, file })));
+      isMerged ||= merger.hasMerged && gpu === undefined;
+    } else if (result.contents && (!pattern || merger.members.size > 0)) {
       section(prettyContainer(file, result.contents, merger, view));
-    }
-    if (sections === before && !pattern && countOf(result, "error") === 0) {
+    } else if (sections === 0 && !pattern && countOf(result, "error") === 0) {
       section(`${displayName(file)}: no kernels\n`);
     }
+    results.push(result);
     terminal.noteDiagnostics(result);
   });
+  const all = listed.flat();
+  const list = {
+    rows: ranked(all, { sort, top }),
+    total: all.length,
+    files: listed.length,
+    sort,
+    isMerged,
+  };
+  if (format === "markdown") {
+    terminal.print(
+      markdown([
+        failureList(terminal.failures),
+        ...kernelListMarkdown(list, names.demangle),
+        ...results.map(diagnosticList),
+      ]),
+    );
+  } else if (pattern ? all.length > 0 : listed.length > 0) {
+    terminal.print(prettyKernelList(list, { ...view, others: all.map(({ name }) => name) }));
+  }
   terminal.noteIfMangled(names);
 }

@@ -1,13 +1,15 @@
-import { Option, type Command } from "commander";
+import { type Command, Option } from "commander";
 import {
   CompatChecker,
-  together,
   type CompatOptions,
   type CompatResult,
+  together,
 } from "../../queries/compat.js";
 import type { ReadFile } from "../../queries/read-package.js";
-import { prettyCompat } from "../../report/compat.js";
+import { compatMarkdown, prettyCompat } from "../../report/compat.js";
+import { failureList } from "../../report/diagnostics-markdown.js";
 import { toJson } from "../../report/json.js";
+import { markdown } from "../../report/markdown.js";
 import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
 import { withInput } from "../open.js";
@@ -31,7 +33,7 @@ interface Flags {
   readonly accept?: CompatOptions["accept"];
   readonly together?: true;
   readonly binaries?: true;
-  readonly format: "pretty" | "json";
+  readonly format: "pretty" | "json" | "markdown";
   readonly config?: string;
 }
 
@@ -57,7 +59,7 @@ export function addCompat(program: Command, terminal: Terminal): void {
     )
     .option("--together", "count all inputs as one set of kernels")
     .addOption(binariesOption())
-    .addOption(formatOption("pretty", "json"))
+    .addOption(formatOption("pretty", "json", "markdown"))
     .addOption(configOption())
     .action(reportCompatibility.bind(null, terminal));
 }
@@ -85,6 +87,7 @@ async function reportCompatibility(
     await names.prepare(
       result.gpus.flatMap(({ missingKernels = [] }) => missingKernels.map((name) => ({ name }))),
     );
+    if (flags.format === "markdown") return;
     if (
       checker.concerns(result) &&
       (result.cubins.length > 0 ||
@@ -118,5 +121,11 @@ async function reportCompatibility(
   }
   if (flags.format === "json") terminal.print(`${toJson(results)}\n`);
   else terminal.noteIfMangled(names);
+  if (flags.format === "markdown") {
+    const blocks = results
+      .filter((result) => checker.concerns(result))
+      .flatMap((result) => compatMarkdown(result, named, names.demangle));
+    terminal.print(markdown([failureList(terminal.failures), ...blocks]));
+  }
   if (terminal.failures.length === 0) pattern?.requireMatch();
 }

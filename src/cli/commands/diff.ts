@@ -1,19 +1,21 @@
 import type { Command } from "commander";
 import { Names } from "../../names/names.js";
-import { compareSides, readSide } from "../../queries/diff.js";
+import { compareSides, kindsOf, readSide } from "../../queries/diff.js";
 import { optionalArch } from "../../queries/options.js";
 import type { ReadFile } from "../../queries/read-package.js";
-import { prettyChanges } from "../../report/diff.js";
+import { diffMarkdown, prettyChanges } from "../../report/diff.js";
 import { toJson } from "../../report/json.js";
+import { markdown } from "../../report/markdown.js";
 import { UsageError } from "../../text/usage-error.js";
 import { withFileOrFolder } from "../folder.js";
-import { formatOption, subcommand } from "../options.js";
+import { formatOption, repeated, subcommand } from "../options.js";
 import { FINDINGS } from "../status.js";
 import { Terminal } from "../terminal.js";
 
 interface Flags {
   readonly arch?: string;
-  readonly format: "pretty" | "json";
+  readonly failOn?: string[];
+  readonly format: "pretty" | "json" | "markdown";
 }
 
 export function addDiff(program: Command, terminal: Terminal): void {
@@ -26,7 +28,12 @@ export function addDiff(program: Command, terminal: Terminal): void {
     .argument("<old>", "a file, a folder, or - for standard input")
     .argument("<new>", "the same")
     .option("--arch <arch>", "compare offsets and budgets for this, not for .target")
-    .addOption(formatOption("pretty", "json"))
+    .option(
+      "--fail-on <kinds>",
+      "also exit 1 if one of these gets worse, such as spills,jit",
+      repeated,
+    )
+    .addOption(formatOption("pretty", "json", "markdown"))
     .action(compareFiles.bind(null, terminal));
 }
 
@@ -39,7 +46,7 @@ async function compareFiles(
   if (oldFile === "-" && newFile === "-") {
     throw new UsageError("only one of the two files can be standard input");
   }
-  const arch = optionalArch(flags.arch);
+  const [arch, failOn] = [optionalArch(flags.arch), kindsOf(flags.failOn)];
   const read = (file: string): Promise<ReadFile | undefined> =>
     terminal.attempt(file, () =>
       withFileOrFolder(terminal, file, (input) =>
@@ -48,8 +55,8 @@ async function compareFiles(
     );
   const [before, after] = [await read(oldFile), await read(newFile)];
   if (!before || !after) return;
-  const result = compareSides(before, after, arch);
-  if (result.breaking) terminal.raiseStatus(FINDINGS);
+  const result = compareSides(before, after, arch, failOn);
+  if (!result.passes) terminal.raiseStatus(FINDINGS);
   if (!result.isComplete) {
     terminal.fail(
       new UsageError("a part of the code could not be read, so there may be more changes"),
@@ -59,6 +66,10 @@ async function compareFiles(
   if (flags.format === "json") return terminal.print(`${toJson([result])}\n`);
   const names = new Names();
   await names.prepare(result.changes.map(({ kernel }) => ({ name: kernel ?? "" })));
-  terminal.print(prettyChanges(result.changes, names.demangle, terminal.theme));
+  terminal.print(
+    flags.format === "markdown"
+      ? markdown(diffMarkdown(result, names.demangle))
+      : prettyChanges(result.changes, names.demangle, terminal.theme),
+  );
   terminal.noteIfMangled(names);
 }

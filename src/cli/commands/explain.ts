@@ -1,7 +1,9 @@
 import type { Command } from "commander";
+import { registryWith } from "../../lint/custom-rules.js";
 import { allRules, explainRule } from "../../queries/explain.js";
 import { prettyRule, prettyRuleList } from "../../report/explain.js";
 import { subcommand } from "../options.js";
+import { loadPlugins, pluginOption } from "../plugins.js";
 import { Terminal } from "../terminal.js";
 
 export function addExplain(program: Command, terminal: Terminal): void {
@@ -12,11 +14,13 @@ export function addExplain(program: Command, terminal: Terminal): void {
     "ptx-header explain launch/block-too-large",
   )
     .argument("[rule]", "a rule's id")
-    .action((id: string | undefined) =>
+    .addOption(pluginOption())
+    .action(async (id: string | undefined, { plugin }: { readonly plugin?: string[] }) => {
+      const registry = registryWith(await loadPlugins(plugin));
       terminal.print(
         id === undefined
-          ? prettyRuleList(allRules(), terminal.theme)
-          : prettyRule(explainRule(id), terminal.theme),
-      ),
-    );
+          ? prettyRuleList(allRules(registry), terminal.theme)
+          : prettyRule(explainRule(id, registry), terminal.theme),
+      );
+    });
 }

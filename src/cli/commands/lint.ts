@@ -1,16 +1,20 @@
-import type { Command } from "commander";
+import { resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { registryWith } from "../../lint/custom-rules.js";
 import type { Settings } from "../../lint/settings.js";
 import type { FileResult } from "../../queries/file-result.js";
-import { lintFile, lintSettings } from "../../queries/lint.js";
+import { Linter } from "../../queries/lint.js";
 import type { QueryOptions } from "../../queries/options.js";
 import { fixFile } from "../../queries/rewrite.js";
+import { BaselineFile } from "../baseline.js";
 import { loadConfig } from "../config.js";
-import { DIAGNOSTIC_FORMATS, DiagnosticPrinter, type DiagnosticFlags } from "../diagnostics.js";
+import { DIAGNOSTIC_FORMATS, type DiagnosticFlags, DiagnosticPrinter } from "../diagnostics.js";
 import { forEachFile } from "../inputs.js";
-import { withInput } from "../open.js";
+import { withInput, withSource } from "../open.js";
 import {
   binariesOption,
   configOption,
+  driverOption,
   formatOption,
   INPUTS,
   maxWarningsOption,
@@ -18,6 +22,8 @@ import {
   ruleOption,
   subcommand,
 } from "../options.js";
+import { slashPath } from "../paths.js";
+import { loadPlugins, pluginOption } from "../plugins.js";
 import { Terminal } from "../terminal.js";
 import { refuseStdin, rewriteFile } from "../write.js";
 
@@ -25,6 +31,10 @@ interface Flags extends DiagnosticFlags {
   readonly arch?: string[];
   readonly gpu?: string[];
   readonly cuda?: string;
+  readonly driver?: string;
+  readonly plugin?: string[];
+  readonly baseline?: string;
+  readonly writeBaseline?: string;
   readonly rule?: string[];
   readonly fix?: true;
   readonly binaries?: true;
@@ -42,7 +52,14 @@ export function addLint(program: Command, terminal: Terminal): void {
     .option("--arch <arch>", "assemble for this, such as sm_90a (repeatable)", repeated)
     .option("--gpu <gpu>", "load on this, such as H100 or 9.0 (repeatable)", repeated)
     .option("--cuda <version>", "check as this toolkit's ptxas does, such as 12.9")
+    .addOption(driverOption())
     .addOption(ruleOption())
+    .addOption(pluginOption())
+    .option("--baseline <file>", "report only findings that are new or worse")
+    .addOption(
+      new Option("--write-baseline <file>", "store today's findings").conflicts("baseline"),
+    )
+    .option("--source-root <folder>", "in SARIF and annotations, point at the sources in this")
     .addOption(maxWarningsOption())
     .option("--fix", "fix the problems whose meaning is certain")
     .addOption(binariesOption().conflicts("fix"))
@@ -56,9 +73,13 @@ async function lintFiles(
   inputs: readonly string[],
   flags: Flags,
 ): Promise<void> {
-  const config = loadConfig(flags.config);
+  const customRules = await loadPlugins(flags.plugin);
+  const config = loadConfig(flags.config, customRules);
   const { arch, gpu } = flags.arch || flags.gpu ? flags : config;
-  const settings = lintSettings({
+  const linter = await Linter.create({
+    customRules,
+    overrides: config.overrides,
+    driver: flags.driver ?? config.driver,
     arch,
     gpu,
     cuda: flags.cuda ?? config.cuda,
@@ -67,20 +88,34 @@ async function lintFiles(
   });
   if (flags.fix) refuseStdin(inputs, "--fix");
 
-  const printer = new DiagnosticPrinter(terminal, flags);
+  const stored =
+    flags.writeBaseline ??
+    flags.baseline ??
+    (config.baseline && resolve(config.folder, config.baseline));
+  const baseline =
+    stored === undefined ? undefined : new BaselineFile(stored, flags.writeBaseline !== undefined);
+  const printer = new DiagnosticPrinter(terminal, flags, registryWith(customRules));
   await forEachFile(
     terminal,
     inputs,
     { config, binaries: flags.binaries ?? false },
     async (file) => {
-      const options = terminal.reading(file, flags.format !== "json");
-      const refused = flags.fix && (await fix(terminal, file, settings, options));
+      const options = {
+        ...terminal.reading(file, flags.format !== "json"),
+        path: slashPath(config.folder, file),
+      };
+      const refused = flags.fix && (await fix(terminal, file, linter.settingsOf(options), options));
+      const open = linter.readsTwice(options) ? withSource : withInput;
       printer.add(
-        refused || (await withInput(terminal, file, (input) => lintFile(input, settings, options))),
+        refused ||
+          (await open(terminal, file, (input) =>
+            linter.lint(input, { ...options, accepts: baseline?.acceptsIn(file) }),
+          )),
       );
     },
   );
   printer.finish();
+  await baseline?.finish(terminal);
 }
 
 /** Gives the reason, if the file cannot be fixed. */

@@ -3,6 +3,8 @@ import { roundUp, volume } from "../../../analysis/kernel/shape.js";
 import { registerCondition, smsNeeded } from "../../../analysis/launch/launch.js";
 import {
   describeGpu,
+  type Gpu,
+  gpuAt,
   MAX_REGISTERS_PER_THREAD,
   MAX_STACK_BYTES,
   MAX_THREADS_PER_BLOCK,
@@ -75,13 +77,18 @@ export const RESOURCE_RULES: readonly Rule[] = [
     id: "launch/too-much-shared",
     severity: "error",
     summary: "A block's shared memory is within the device's limit.",
+    explanation:
+      "`lint` knows the dynamic part only in Triton's cache, from the record beside each kernel.",
     basis: "GPU",
+    checkKernel({ sharedBytes }, { arch, record, gpu = arch && gpuAt(arch.base) }) {
+      if (!record || !gpu) return undefined;
+      const value = sharedBytes + record.dynamicSharedBytes;
+      const excess = sharedExcess(value, gpu);
+      return !!excess && { message: `${excess} Use smaller tiles, or fewer stages.`, value };
+    },
     checkLaunch({ gpu, sharedBytes }) {
-      const limit = (gpu.limits?.sharedKiB?.perBlock ?? Infinity) * 1024;
-      return (
-        sharedBytes > limit &&
-        `the block asks for ${sharedBytes} bytes of shared memory; ${describeGpu(gpu)} allows ${limit}. Use at most that.`
-      );
+      const excess = sharedExcess(sharedBytes, gpu);
+      return excess && `${excess} Use at most that.`;
     },
   },
   {
@@ -165,6 +172,14 @@ function budgetExcess(budget: number, threads: number, limits: SmLimits): string
   const fit = registersThatFit(threads, 1, limits);
   if (budget <= fit || threads > MAX_THREADS_PER_BLOCK) return undefined;
   return `a thread may use ${budget} registers, but a block of ${threads} threads has room for ${fit} each, so the launch fails if the body needs more. Lower \`.maxnreg\` to ${fit}.`;
+}
+
+function sharedExcess(bytes: number, gpu: Gpu): string | false {
+  const limit = (gpu.limits?.sharedKiB?.perBlock ?? Infinity) * 1024;
+  return (
+    bytes > limit &&
+    `the block asks for ${bytes} bytes of shared memory; ${describeGpu(gpu)} allows ${limit}.`
+  );
 }
 
 function stackExcess(bytes: number | null | undefined): string | false {

@@ -1,0 +1,120 @@
+import { severityOf } from "../lint/engine.js";
+import type { Rule, RuleConfig, RuleSetting } from "../lint/rule.js";
+import {
+  choicesOf,
+  limitOf,
+  type LintOptions,
+  type RuleChoices,
+  type Settings,
+  settingsOf,
+  type Some,
+} from "../lint/settings.js";
+import { KernelPattern } from "../names/kernel-pattern.js";
+import { Names } from "../names/names.js";
+import { isRecord } from "../text/argument.js";
+import { quote } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
+import { type DriverOption, stringsOf } from "./options.js";
+
+export interface RuleOptions extends Pick<LintOptions, "rules"> {
+  /** As `--rule`: `"policy/whole-warps=error"`, a list of those, or an object like `rules`. */
+  readonly rule?: Some<string> | LintOptions["rules"];
+}
+
+/** Other settings for some kernels, or for some files. With both lists, both must match. */
+export interface Override {
+  /** Patterns as for `--kernel`. */
+  readonly kernels?: Some<string>;
+  /** Globs for the path of a file, or of a member inside it. */
+  readonly files?: Some<string>;
+  readonly rules: NonNullable<LintOptions["rules"]>;
+}
+
+export interface FileLintOptions extends LintOptions, RuleOptions, DriverOption {
+  /** A later one wins, and `rule` wins over all. */
+  readonly overrides?: readonly Override[] | undefined;
+}
+
+export function lintSettings({ rule, ...options }: LintOptions & RuleOptions): Settings {
+  const settings = settingsOf(options);
+  const { rules, limits } = choicesOf(rulesOfFlags(rule), settings.registry);
+  return {
+    ...settings,
+    rules: { ...settings.rules, ...rules },
+    limits: { ...settings.limits, ...limits },
+  };
+}
+
+/** Gives the settings for a file, or for a member of it, by each path that it is known by. */
+export async function settingsByPath(
+  options: FileLintOptions,
+  names: Names,
+): Promise<(paths: readonly string[]) => Settings> {
+  const settings = lintSettings(options);
+  const given = checkedOverrides(options.overrides ?? [], settings.registry);
+  // A number that is missing is told before any file is read.
+  for (const rule of settings.registry) if (severityOf(rule, settings)) limitOf(rule, settings);
+  if (given.length === 0) return () => settings;
+
+  const { pathMatcher } = await import("../text/glob.js");
+  const overrides = given.map(({ kernels, files, choices }) => {
+    const patterns = kernels.map((text) => new KernelPattern(text, names));
+    const appliesTo = (kernel: string | undefined): boolean =>
+      patterns.length === 0 ||
+      (kernel !== undefined && patterns.some((pattern) => pattern.match(kernel)));
+    return { ...choices, appliesTo, matches: files.length > 0 ? pathMatcher(files) : () => true };
+  });
+  const flags = {
+    ...choicesOf(rulesOfFlags(options.rule), settings.registry),
+    appliesTo: () => true,
+  };
+  return (paths) => ({
+    ...settings,
+    overrides: [...overrides.filter(({ matches }) => paths.some((path) => matches(path))), flags],
+  });
+}
+
+/** Throws a UsageError or a TypeError on one that is not valid. */
+export function checkedOverrides(
+  overrides: readonly Override[],
+  registry: readonly Rule[],
+): { kernels: string[]; files: string[]; choices: RuleChoices }[] {
+  const example =
+    'a list such as [{ "kernels": ["gemm*"], "rules": { "policy/max-spills": "off" } }]';
+  if (!Array.isArray(overrides) || overrides.some((each) => !isRecord(each)))
+    throw new UsageError(`expected ${example}`);
+  return (overrides as readonly Override[]).map(({ kernels, files, rules, ...rest }) => {
+    const [unknown] = Object.keys(rest);
+    if (unknown !== undefined)
+      throw new UsageError(
+        `an override has \`kernels\`, \`files\` and \`rules\`, but no ${quote(unknown)}`,
+      );
+    const lists = [kernels ?? [], files ?? []].map((list) => [list].flat());
+    if (
+      !isRecord(rules) ||
+      lists.flat().length === 0 ||
+      lists.flat().some((text) => typeof text !== "string" || text === "")
+    ) {
+      throw new UsageError(
+        `an override needs \`rules\`, and patterns in \`kernels\` or \`files\`: expected ${example}`,
+      );
+    }
+    return { kernels: lists[0]!, files: lists[1]!, choices: choicesOf(rules, registry) };
+  });
+}
+
+function rulesOfFlags(rule: RuleOptions["rule"]): NonNullable<LintOptions["rules"]> {
+  return isRecord(rule)
+    ? (rule as Settings["rules"])
+    : Object.fromEntries(stringsOf("rule", rule as Some<string>).map(ruleOfFlag));
+}
+
+function ruleOfFlag(text: string): [string, RuleConfig] {
+  const [, id, setting, limit] = /^([^=]*)=([^=:]+)(?::(.*))?$/.exec(text) ?? [];
+  if (id === undefined) {
+    throw new UsageError(
+      `--rule takes an id and a setting, such as policy/whole-warps=error, not ${quote(text)}`,
+    );
+  }
+  return [id, limit === undefined ? (setting as RuleSetting) : [setting as RuleSetting, limit]];
+}
