@@ -105,6 +105,9 @@ export type {
 export type { DiffOptions, DiffResult } from "./queries/diff.js";
 export type { DoctorGpu, DoctorOptions, DoctorResult, PackageVerdict } from "./queries/doctor.js";
 export type { NamedInput } from "./input/folder.js";
+export type { SizeOptions, SizeResult } from "./queries/size.js";
+export type { SizeRow } from "./analysis/size/views.js";
+export type { SizeAdvice } from "./analysis/size/describe-saving.js";
 export type { EditOptions } from "./queries/edit.js";
 export type { LaunchOccupancy, LaunchOptions, LaunchResult } from "./queries/judge-launch.js";
 export type { LinkOptions } from "./queries/link.js";

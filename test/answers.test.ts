@@ -21,7 +21,7 @@ function matcherOf(wanted) {
   return expect.toSatisfy((value) => Math.abs(value / wanted.near - 1) <= (wanted.within ?? 0.02));
 }
 
-test.each(records("answers/answers.jsonl").filter(({ id }) => !id.startsWith("size/")))(
+test.each(records("answers/answers.jsonl"))(
   "$id",
   async ({ run, status, has = {}, says = "", lacks = "(?!)" }) => {
     const args = run[0] === "bindings" ? run : [...run, "--format", "json"];

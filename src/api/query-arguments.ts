@@ -34,6 +34,7 @@ const OPTIONS = {
   ],
   doctor: ["gpu", "driver", "host"],
   diff: ["arch", "oldFile", "failOn"],
+  size: ["by", "gpu", "kernel", "top", "against", "oldFile"],
   link: ["arch", "rule", "rules"],
   format: [],
   edit: ["kernel", "set", "unset", "arch", "gpu", "cuda", "rules"],
@@ -51,18 +52,7 @@ export function checked(
   options: QueryOptions,
   argument = "input",
 ): QueryOptions {
-  const isBlob =
-    isRecord(input) &&
-    typeof input["arrayBuffer"] === "function" &&
-    typeof input["slice"] === "function";
-  const isBytes =
-    ArrayBuffer.isView(input) && (input as Partial<Uint8Array>).BYTES_PER_ELEMENT === 1;
-  requireArgument(
-    typeof input === "string" || isBytes || isBlob,
-    argument,
-    "a string, a Uint8Array or a Blob",
-    input,
-  );
+  checkedInput(argument, input);
   requireObject("options", options);
   const known = [...OPTIONS[query], ...COMMON];
   const unknown = Object.keys(options).find(
@@ -79,7 +69,7 @@ export function checked(
     "a function",
     onProgress,
   );
-  const ownName = isBlob ? (input as { name?: string }).name : undefined;
+  const ownName = (input as { name?: string }).name;
   return {
     file: optionalString("file", file) ?? ownName,
     excerpts: flagOf("excerpts", excerpts),
@@ -118,4 +108,20 @@ export function checkedList(
     );
     return [input, { ...reading, file: reading.file ?? (isOnly ? undefined : `<input ${index}>`) }];
   });
+}
+
+export function checkedInput(argument: string, input: Input): Input {
+  const isBlob =
+    isRecord(input) &&
+    typeof input["arrayBuffer"] === "function" &&
+    typeof input["slice"] === "function";
+  const isBytes =
+    ArrayBuffer.isView(input) && (input as Partial<Uint8Array>).BYTES_PER_ELEMENT === 1;
+  requireArgument(
+    typeof input === "string" || isBytes || isBlob,
+    argument,
+    "a string, a Uint8Array or a Blob",
+    input,
+  );
+  return input;
 }

@@ -1,5 +1,5 @@
 import { Folder, type NamedInput } from "../input/folder.js";
-import type { Input } from "../input/input.js";
+import { type Input, sourceOf } from "../input/input.js";
 import { registryWith } from "../lint/custom-rules.js";
 import type { RuleInfo } from "../lint/rule.js";
 import type { LintOptions, Some } from "../lint/settings.js";
@@ -36,6 +36,7 @@ import {
   type ParseResult,
 } from "../queries/parse.js";
 import { fixFile, formatFile, type RewriteResult, type TextSink } from "../queries/rewrite.js";
+import { type SizeOptions, Sizer, type SizeResult } from "../queries/size.js";
 import {
   BINDING_LANGUAGES,
   type BindingLanguage,
@@ -45,7 +46,7 @@ import type { Target } from "../targets/target.js";
 import { requireArgument, requireObject, requireString } from "../text/argument.js";
 import { encodeLatin1 } from "../text/latin1.js";
 import { applySplices } from "../text/splice.js";
-import { checked, checkedList, type ListOptions } from "./query-arguments.js";
+import { checked, checkedInput, checkedList, type ListOptions } from "./query-arguments.js";
 
 // One function for each command. Each gives what the command prints with `--format json`.
 
@@ -140,7 +141,7 @@ export async function doctor(
   for (const [index, file] of files.entries()) {
     requireObject(`files[${index}]`, file, "an object with `path` and `input`");
     requireString(`files[${index}].path`, file.path);
-    checked("doctor", file.input, options, `files[${index}].input`);
+    checkedInput(`files[${index}].input`, file.input);
   }
   return new Doctor(options).examine(Folder.of(files), reading);
 }
@@ -178,6 +179,30 @@ export async function diff(
     arch,
     failOn,
   );
+}
+
+/** Where the bytes of device code go, and what could go. With `against`, also what grew since that file. */
+export async function size(
+  input: Input,
+  options: SizeOptions &
+    QueryOptions & {
+      readonly against?: Input | undefined;
+      readonly oldFile?: string | undefined;
+    } = {},
+): Promise<SizeResult> {
+  const reading = checked("size", input, options);
+  const { against, oldFile: file } = options;
+  const sizer = new Sizer(options);
+  const old =
+    against === undefined
+      ? undefined
+      : await sizer.measure(
+          sourceOf(checkedInput("against", against)),
+          checked("size", against, { ...options, file }),
+        );
+  const result = await sizer.report(await sizer.measure(sourceOf(input), reading), old);
+  sizer.pattern?.requireMatch();
+  return result;
 }
 
 /** Whether a set of PTX modules links, as nvlink would say. One result for each input. */

@@ -13,6 +13,8 @@ import { platformOf } from "./web-platform.js";
 export type Found =
   | { readonly kind: "fatbin"; readonly entries: readonly FatbinEntry[] }
   | { readonly kind: "cubin"; readonly source: ByteSource }
+  /** What is left of a damaged fatbin. */
+  | { readonly kind: "lost"; readonly bytes: number }
   | BinaryError;
 
 const SIGNATURES = {
@@ -29,6 +31,7 @@ export async function* deviceCodeIn(
 ): AsyncGenerator<Found> {
   const onlyFatbins = holds !== "data";
   let reportsJunk = onlyFatbins;
+  let damagedEnd = 0;
   for (let at = 0; at < source.size;) {
     const { start, kind, junk } = await findSignature(
       source,
@@ -36,6 +39,8 @@ export async function* deviceCodeIn(
       onlyFatbins ? ["fatbin"] : ["fatbin", "cubin"],
       reportsJunk,
     );
+    if (damagedEnd > at) yield { kind: "lost", bytes: Math.min(start, damagedEnd) - at };
+    damagedEnd = 0;
     if (junk) yield damaged("where a fatbin should start, there is something else");
     if (!kind) return;
     expansion.addPart();
@@ -57,6 +62,8 @@ export async function* deviceCodeIn(
     if (onlyFatbins || entries.length > 0 || !isCut) {
       if (isCut) yield pastTheEnd("a fatbin", end, source.size);
       else if (error) yield error;
+      damagedEnd = end;
+      if (entries.length === 0 && (isCut || error)) yield { kind: "lost", bytes: header.length };
     }
     if (entries.length > 0 || (onlyFatbins && size === 0 && !isCut)) yield { kind, entries };
     reportsJunk = onlyFatbins && !isCut && !error;

@@ -18,6 +18,8 @@ export interface InputOptions {
   readonly config: Config;
   /** Absent from a command that cannot read binaries. */
   readonly binaries?: boolean | undefined;
+  /** Whether the work takes a folder as one package, and not each of its files. */
+  readonly wholeFolders?: boolean;
 }
 
 /**
@@ -57,11 +59,11 @@ export async function forEachFile(
 async function filesOf(
   terminal: Terminal,
   input: string,
-  { binaries }: InputOptions,
+  { binaries, wholeFolders }: InputOptions,
   isIgnored: (file: string) => boolean,
 ): Promise<string[]> {
   const stats = input === "-" ? undefined : statSync(input, { throwIfNoEntry: false });
-  if (input === "-" || (stats && !stats.isDirectory())) return [input];
+  if (input === "-" || (stats && (wholeFolders || !stats.isDirectory()))) return [input];
   const onFailure: Search["onFailure"] = (failure, path) => {
     if (!isIgnored(path)) terminal.fail(failure, displayName(path));
   };

@@ -13,6 +13,7 @@ import { addLink } from "./commands/link.js";
 import { addLint } from "./commands/lint.js";
 import { addParse } from "./commands/parse.js";
 import { addReport } from "./commands/report.js";
+import { addSize } from "./commands/size.js";
 import { expandAuto } from "./nvidia-smi.js";
 import { FAILED } from "./status.js";
 import { type Streams, Terminal } from "./terminal.js";
@@ -24,6 +25,7 @@ const COMMANDS = [
   addParse,
   addCompat,
   addDoctor,
+  addSize,
   addLaunch,
   addLink,
   addBindings,

@@ -59,6 +59,7 @@ class ContainerReader {
       } catch (failure) {
         if (!(failure instanceof BinaryError)) throw failure;
         this.report(failure, file.place);
+        if (file.format === "cubin") this.events.onLost?.(file.place.library, file.source.size);
       }
     }
     for (const [member, count] of unreadable) {
@@ -136,6 +137,7 @@ class ContainerReader {
   private async *readRegion(region: Region, place: FatbinPlace): AsyncGenerator<StoredFatbin> {
     for await (const found of deviceCodeIn(region, this.expansion)) {
       if (found instanceof BinaryError) this.report(found, place);
+      else if (found.kind === "lost") this.events.onLost?.(place.library, found.bytes);
       else if (found.kind === "cubin") {
         const fatbin = await orError(() => bareCubin(found.source, place));
         if (fatbin instanceof BinaryError) this.report(fatbin, place);

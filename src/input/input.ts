@@ -27,6 +27,8 @@ export interface ReadEvents {
   readonly onProblem: (problem: Diagnostic, place: Place) => void;
   /** Gets each library of which a part may hold code that is not given. Null is the file itself. */
   readonly onUnread?: (library: string | null) => void;
+  /** Gets the bytes of a damaged fatbin or cubin that are in no image. */
+  readonly onLost?: (library: string | null, bytes: number) => void;
   /** Gets each library of a compressed package, with its bytes before and after compression. */
   readonly onPacked?: (library: string | null, bytes: number, packedBytes: number) => void;
   /** How many bytes of the file have been read, and its size if that is known. */

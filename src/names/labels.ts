@@ -4,14 +4,20 @@ import { withoutParameters } from "./shorten.js";
 const GAP = "...";
 
 /** A word with the signs after it. Only a long word is split at its underscores. */
-const PART = /(?:(?<!\w)\w{1,32}(?!\w)(?: \w+)*|[^\W_]+_*|_+)\W*|\W+/g;
+const PART = /-?(?:(?<!\w)\w{1,32}(?!\w)(?: \w+)*|[^\W_]+_*|_+)[^\w-]*|\W/g;
+
+interface Index {
+  /** The names that have each word, each also as a label is matched against it. */
+  readonly holders: Map<string, { readonly name: string; readonly matched: string }[]>;
+  /** How many names have each short form. */
+  readonly forms: Map<string, number>;
+}
 
 /** Short forms of demangled names, each of which means only its own name among them all. */
 export class Labels {
   private readonly names: readonly string[];
-  /** The names that have each part, and how many have each short form. Few tables need them. */
-  private index:
-    { readonly holders: Map<string, string[]>; readonly forms: Map<string, number> } | undefined;
+  /** Few tables need it. */
+  private index: Index | undefined;
 
   constructor(names: Iterable<string>) {
     this.names = [...new Set(names)];
@@ -30,28 +36,34 @@ export class Labels {
   /** Keeps the function's own name, then what tells it from the others, then its rarest parts. */
   private withGaps(name: string, width: number): string {
     const { parts, own, ownEnd, end } = split(name);
-    const holdersOf = (at: number): string[] => this.index!.holders.get(parts[at]!) ?? [];
+    const holders = parts.map((part) => this.index!.holders.get(wordOf(part)) ?? []);
     const byRarity = [...parts.keys()]
       .filter(
         (at) => at >= own && at < Math.max(end, ownEnd) && parts.indexOf(parts[at]!, own) === at,
       )
-      .sort((a, b) => holdersOf(a).length - holdersOf(b).length);
+      .sort((a, b) => holders[a]!.length - holders[b]!.length);
     const rarest = byRarity[0] ?? own;
     const kept = new Set([own, rarest]);
     const label = (): string => labelOf(parts, kept, own);
     if (parts.slice(own, ownEnd).join("").length <= (2 * width) / 3)
       for (let at = own; at < ownEnd; at++) kept.add(at);
 
-    let pattern = squeeze(label());
-    for (const other of holdersOf(rarest)) {
-      while (other !== name && kept.size < parts.length && fitsLabel(pattern, other)) {
-        const theirs = split(other).parts;
-        const differs = parts.findIndex((part, at) => part !== theirs[at]);
-        // Where that part alone is not enough, its place shows by the parts before it.
-        const next = parts.findLastIndex((_, at) => at <= differs && !kept.has(at));
-        kept.add(next >= 0 ? next : parts.findIndex((_, at) => !kept.has(at)));
-        pattern = squeeze(label());
-      }
+    const required = new Set(kept);
+    const rivals = (holders[rarest] ?? []).filter((other) => other.name !== name);
+    const rivalFrom = (start: number): number => {
+      const pieces = squeeze(label()).split(GAP);
+      return rivals.findIndex(({ matched }, index) => index >= start && hasPieces(matched, pieces));
+    };
+    for (let at = rivalFrom(0); at >= 0 && kept.size < parts.length; at = rivalFrom(at)) {
+      const theirs = partsOf(rivals[at]!.name);
+      const differs = parts.findIndex((part, index) => part !== theirs[index]);
+      // Where that part alone is not enough, its place shows by the parts before it.
+      const next = parts.findLastIndex((_, index) => index <= differs && !kept.has(index));
+      kept.add(next >= 0 ? next : parts.findIndex((_, index) => !kept.has(index)));
+    }
+    // A later part may have made an earlier one needless.
+    for (const at of [...kept].filter((each) => !required.has(each))) {
+      if (label().length > width && kept.delete(at) && rivalFrom(0) >= 0) kept.add(at);
     }
     for (const at of byRarity.filter((each) => !kept.has(each) && !parts[each]!.endsWith("::"))) {
       kept.add(at);
@@ -63,26 +75,18 @@ export class Labels {
   }
 }
 
-export function labelsOf(
-  names: readonly string[],
-  width: number,
-  others: readonly string[] = [],
-): string[] {
-  const labels = new Labels([...names, ...others]);
-  return names.map((name) => labels.of(name, width));
-}
-
 /** Whether a label with gaps, and without spaces, stands for a demangled name. */
 export function fitsLabel(label: string, name: string): boolean {
-  const [first = "", ...rest] = label.split(GAP);
-  const last = rest.pop();
-  if (last === undefined) return false;
-  const whole = squeeze(withoutVoid(name));
+  return label.includes(GAP) && hasPieces(squeeze(withoutVoid(name)), label.split(GAP));
+}
+
+function hasPieces(whole: string, pieces: readonly string[]): boolean {
+  const [first, last] = [pieces[0]!, pieces.at(-1)!];
   const own = whole.startsWith(first) ? 0 : ownNameAt(whole);
   if (!whole.startsWith(first, own)) return false;
   let at = own + first.length;
   const startsWord = (found: number): boolean => !/[^\W_]/.test(whole[found - 1] ?? "");
-  for (const part of rest) {
+  for (const part of pieces.slice(1, -1)) {
     let found = whole.indexOf(part, at);
     while (found >= 0 && found < whole.length && !startsWord(found))
       found = whole.indexOf(part, found + 1);
@@ -118,21 +122,27 @@ function split(name: string): { parts: string[]; own: number; ownEnd: number; en
   const partsBefore = (offset: number): number => whole.slice(0, offset).match(PART)?.length ?? 0;
   const start = ownNameAt(whole);
   return {
-    parts: whole.match(PART) ?? [],
+    parts: partsOf(name),
     own: partsBefore(start),
     ownEnd: partsBefore(start + /^\w*/.exec(whole.slice(start))![0].length),
     end: partsBefore(withoutParameters(name).length),
   };
 }
 
-function indexOf(names: readonly string[]): {
-  holders: Map<string, string[]>;
-  forms: Map<string, number>;
-} {
-  const [holders, forms] = [new Map<string, string[]>(), new Map<string, number>()];
+function wordOf(part: string): string {
+  return /\w+/.exec(part)?.[0] ?? part;
+}
+
+function partsOf(name: string): string[] {
+  return withoutVoid(name).match(PART) ?? [];
+}
+
+function indexOf(names: readonly string[]): Index {
+  const { holders, forms }: Index = { holders: new Map(), forms: new Map() };
   for (const name of names) {
-    for (const part of new Set(withoutVoid(name).match(PART)))
-      (holders.get(part) ?? holders.set(part, []).get(part)!).push(name);
+    const holder = { name, matched: squeeze(withoutVoid(name)) };
+    for (const part of new Set(partsOf(name).map(wordOf)))
+      if (!holders.get(part)?.push(holder)) holders.set(part, [holder]);
     for (const form of shortForms(name)) forms.set(form, (forms.get(form) ?? 0) + 1);
   }
   return { holders, forms };

@@ -28,7 +28,7 @@ export interface Reading {
   readonly filter?: { readonly names: Names; readonly pattern: KernelPattern | undefined };
   readonly headers?: boolean;
   readonly sizes?: boolean;
-  readonly events?: Pick<ReadEvents, "loadableOnly" | "onPacked">;
+  readonly events?: Partial<ReadEvents>;
 }
 
 /** A file that has been read. */

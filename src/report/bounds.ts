@@ -1,7 +1,6 @@
 import { showType } from "../analysis/args/argument-layout.js";
 import type { ListedKernel, ListedParameter } from "../model/kernel.js";
 import type { Demangle } from "../names/demangler.js";
-import { labelsOf } from "../names/labels.js";
 import { counted } from "../text/phrase.js";
 import { showBlock, showBytes, showCluster } from "./figures.js";
 import { displayName } from "./pretty.js";
@@ -58,7 +57,7 @@ export function kernelTable<Row extends ListedKernel>(
     title: "kernel",
     cell: (kernel) => demangle(kernel.name),
     isName: true,
-    shorten: (cells, width) => labelsOf(cells, width, others.map(demangle)),
+    labelledAmong: others.map(demangle),
   };
   const lines = table(kernels, columns(name), theme);
   const titles = lines.splice(0, lines.length - kernels.length);
@@ -90,7 +89,7 @@ function parameterLines({ name: kernel, params }: ListedKernel, theme: Theme): s
           name?.startsWith(`${kernel}_`) && kernel.length > 20
             ? `...${name.slice(kernel.length)}`
             : name,
-        shorten: labelsOf,
+        labelledAmong: [],
       },
     ],
     { ...theme, width: theme.width - indent.length },

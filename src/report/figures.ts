@@ -23,6 +23,11 @@ export function showCluster(bounds: LaunchBounds): string {
 /** Exact below 10 KiB. */
 export function showBytes(bytes: number): string {
   if (bytes < 10 * 1024) return `${bytes} B`;
-  const [value, unit] = bytes < 2 ** 20 ? [bytes / 1024, "KiB"] : [bytes / 2 ** 20, "MiB"];
+  const [value, unit] =
+    bytes < 2 ** 20
+      ? [bytes / 1024, "KiB"]
+      : bytes < 2 ** 30
+        ? [bytes / 2 ** 20, "MiB"]
+        : [bytes / 2 ** 30, "GiB"];
   return `${Number(value.toFixed(1))} ${unit}`;
 }

@@ -6,6 +6,7 @@ import type {
   Result,
 } from "sarif";
 import type { RuleInfo } from "../lint/rule.js";
+import { allRules } from "../queries/explain.js";
 import type { FileResult } from "../queries/file-result.js";
 import { annotationOf, placedMessage, type Region, regionOf } from "./ci-location.js";
 
@@ -14,7 +15,7 @@ const MAX_RESULTS = 25_000;
 
 export interface SarifRun {
   readonly files: readonly FileResult[];
-  readonly rules: readonly RuleInfo[];
+  readonly rules?: readonly RuleInfo[];
   /** Why some of the work was not done. */
   readonly failures: readonly string[];
   /** Gives a file's path from the root of the repository, with `/` in it. */
@@ -23,7 +24,7 @@ export interface SarifRun {
 }
 
 /** A SARIF 2.1.0 log. */
-export function sarifLog({ files, rules, failures, pathOf, version }: SarifRun): Log {
+export function sarifLog({ files, rules = allRules(), failures, pathOf, version }: SarifRun): Log {
   const indexes = new Map(rules.map(({ id }, index) => [id, index]));
   const locationOf = (path: string, at: Region | undefined): SarifLocation => {
     const uri = path.split("/").map(encodeURIComponent).join("/");

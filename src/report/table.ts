@@ -1,3 +1,4 @@
+import { Labels } from "../names/labels.js";
 import { printable } from "../text/phrase.js";
 import type { Style, Theme } from "./theme.js";
 
@@ -9,8 +10,11 @@ export interface Column<Row> {
   readonly alignRight?: true;
   /** Whether the cells are names from the user's files. */
   readonly isName?: true;
-  /** Makes the cells fit a terminal. The one column that has this takes what room the others leave. */
-  readonly shorten?: (cells: readonly string[], width: number) => string[];
+  /**
+   * Makes the cells labels that fit a terminal, and that mean none of these other names either. The
+   * one column that has this takes what room the others leave.
+   */
+  readonly labelledAmong?: readonly string[];
   readonly style?: (row: Row) => Style;
 }
 
@@ -27,9 +31,9 @@ export function filledColumns<Row>(
 }
 
 const GAP = "  ";
-const LEAST_ROOM = 24;
+const LEAST_ROOM = 16;
 
-/** The titles, and then a line for each row. */
+/** The lines of the titles, and then the text of each row. */
 export function table<Row>(
   rows: readonly Row[],
   columns: readonly Column<Row>[],
@@ -38,18 +42,29 @@ export function table<Row>(
   const sizeOf = ({ title, cells }: { title: string; cells: string[] }): number =>
     cells.reduce((most, cell) => Math.max(most, cell.length), widthOf(title));
   const shown = filledColumns(rows, columns).map((column) => ({ ...column, size: sizeOf(column) }));
-  const room = shown.reduce(
-    (left, { shorten, size }) => (shorten ? left : left - size - GAP.length),
-    width,
+  const room = Math.max(
+    shown.reduce(
+      (left, { labelledAmong, size }) => (labelledAmong ? left : left - size - GAP.length),
+      width,
+    ),
+    LEAST_ROOM,
   );
-  const names = shown.find(({ shorten }) => shorten);
-  if (names) {
-    const most = Math.max(room, LEAST_ROOM);
-    if (wraps) names.cells = names.shorten!(names.cells, most);
-    names.size = sizeOf(names);
-    // Names that do not fit go last, where they push no figure out of its column.
-    if (names.size > most) shown.push({ ...shown.splice(shown.indexOf(names), 1)[0]!, size: 0 });
+  const names = shown.find(({ labelledAmong }) => labelledAmong);
+  let headings: string[] | undefined;
+  if (names && names.size > (wraps ? room : width)) {
+    const labels = new Labels([...names.cells, ...names.labelledAmong!]);
+    const labelled = (most: number): string[] => names.cells.map((cell) => labels.of(cell, most));
+    if (wraps && names.cells.every((cell) => labels.of(cell, room).length <= room)) {
+      names.cells = labelled(room);
+      names.size = sizeOf(names);
+    } else {
+      // Names that do not fit get a line of their own. In a pipe they go last, and stay whole.
+      shown.splice(shown.indexOf(names), 1);
+      if (wraps) headings = labelled(width);
+      else shown.push({ ...names, size: 0 });
+    }
   }
+  const indent = headings ? GAP : "";
   const height = Math.max(...shown.map(({ title }) => title.split("\n").length));
   const line = (textOf: (column: (typeof shown)[number]) => string, row?: Row): string =>
     shown
@@ -64,8 +79,13 @@ export function table<Row>(
   const titleLine = (index: number): string =>
     line(({ title }) => title.split("\n").at(index - height) ?? "");
   return [
-    ...Array.from({ length: height }, (_, index) => paint("dim", titleLine(index))),
-    ...rows.map((row, index) => line(({ cells }) => cells[index] || "-", row)),
+    ...Array.from({ length: height }, (_, index) => indent + paint("dim", titleLine(index))),
+    ...rows.map(
+      (row, index) =>
+        (headings ? `${headings[index]}\n` : "") +
+        indent +
+        line(({ cells }) => cells[index] || "-", row),
+    ),
   ];
 }
 

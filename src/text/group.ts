@@ -7,3 +7,14 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   }
   return groups;
 }
+
+/** `Map.prototype.getOrInsertComputed`, which Node 20 does not have. */
+export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  return map.get(key) ?? map.set(key, create()).get(key)!;
+}
+
+export function sum(numbers: Iterable<number>): number {
+  let total = 0;
+  for (const number of numbers) total += number;
+  return total;
+}

@@ -1,0 +1,74 @@
+import type { Fatbin, Image } from "../../model/package.js";
+import { NEWEST_DRIVER, toDriver } from "../../targets/drivers.js";
+import { type Gpu, gpuAt, GPUS } from "../../targets/gpus.js";
+import { resolveFatbin } from "../load/resolve.js";
+import { byArch, byPreference } from "../load/select-image.js";
+
+/** Images of a fatbin that could go, and what the GPUs that load them would then get. */
+export interface Drop {
+  /** Indexes into the fatbin's images. */
+  readonly indexes: readonly number[];
+  /** They would get nothing. */
+  readonly lost: readonly Gpu[];
+  /** They would get PTX in the place of a cubin. */
+  readonly jit: readonly Gpu[];
+  /** They would get an image for an older architecture. */
+  readonly older: readonly Gpu[];
+}
+
+/** With GPUs, the cubins that none of them loads. Without, those whose GPUs would all load another cubin. */
+export function unneededCubins(fatbin: Fatbin, gpus: readonly Gpu[]): Drop {
+  const cubins = fatbin.images.filter(({ kind }) => kind === "cubin");
+  if (gpus.length > 0) {
+    const loaded = loadedBy(fatbin, gpus);
+    return dropOf(
+      fatbin,
+      cubins.filter((image) => !loaded.includes(image)),
+    );
+  }
+  const gone: Image[] = [];
+  // `a` and `f` code has instructions that the other cubins lack.
+  for (const image of cubins
+    .filter(({ arch }) => arch && !arch.suffix)
+    .sort(byArch)
+    .reverse()) {
+    const { lost, jit } = dropOf(fatbin, [...gone, image]);
+    if (lost.length + jit.length === 0 && gpuAt(image.arch!.base)) gone.push(image);
+  }
+  return dropOf(fatbin, gone);
+}
+
+/** The PTX that none of the GPUs loads. The newest stays for later GPUs, and so does the newest that they can all take. */
+export function unusedPtx(fatbin: Fatbin, gpus: readonly Gpu[]): Drop {
+  const ptx = fatbin.images.filter(({ kind }) => kind === "ptx").sort(byPreference);
+  const kept = [
+    ...loadedBy(fatbin, gpus.length > 0 ? gpus : GPUS),
+    ptx.at(-1),
+    ptx.findLast(({ arch }) => !arch?.suffix),
+  ];
+  return dropOf(
+    fatbin,
+    ptx.filter((image) => !kept.includes(image)),
+  );
+}
+
+/** A GPU that was named with its driver may load another image with that one than with the newest. */
+function loadedBy(fatbin: Fatbin, gpus: readonly Gpu[]): (Image | undefined)[] {
+  const drivers = (gpu: Gpu): (number | undefined)[] =>
+    [undefined, gpu.driver ? toDriver(gpu.driver) : gpu.tegra && NEWEST_DRIVER].map(
+      (driver) => driver || undefined,
+    );
+  return gpus.flatMap((gpu) =>
+    drivers(gpu).map((driver) => resolveFatbin(fatbin, gpu, driver).image),
+  );
+}
+
+function dropOf(fatbin: Fatbin, gone: readonly Image[]): Drop {
+  const rest = { ...fatbin, images: fatbin.images.filter((image) => !gone.includes(image)) };
+  const [lost, jit, older]: [Gpu[], Gpu[], Gpu[]] = [[], [], []];
+  for (const gpu of gone.length > 0 ? GPUS : []) {
+    const [before, after] = [fatbin, rest].map((each) => resolveFatbin(each, gpu).image);
+    if (before !== after) (!after ? lost : after.kind === before!.kind ? older : jit).push(gpu);
+  }
+  return { indexes: gone.map((image) => fatbin.images.indexOf(image)), lost, jit, older };
+}

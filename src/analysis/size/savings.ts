@@ -1,0 +1,183 @@
+import type { Fatbin, Image } from "../../model/package.js";
+import { type Gpu, GPUS } from "../../targets/gpus.js";
+import { getOrAdd, sum } from "../../text/group.js";
+import { describeImage } from "../load/describe-failure.js";
+import { isObject } from "../load/device-link.js";
+import { byPreference, isCode, toolkitOf } from "../load/select-image.js";
+import { type Drop, unneededCubins, unusedPtx } from "./droppable.js";
+import { sharesOf, storedBytes } from "./tally.js";
+
+export type AdviceKind =
+  "unneeded-cubins" | "unused-ptx" | "uncompressed" | "repeated-kernels" | "debug-info";
+
+/** What one change to the build would save, and what it would cost. */
+export interface Saving {
+  readonly kind: AdviceKind;
+  readonly bytes: number;
+  /** An estimate for the package, if that is compressed. */
+  readonly downloadBytes: number | null;
+  /** The images that would go, and those that would stay, each kind once, with how many fatbins have it. */
+  readonly gone: readonly Image[];
+  readonly kept: readonly { readonly image: Image; readonly count: number }[];
+  readonly gpus: Omit<Drop, "indexes">;
+  /** The kernels with needless copies, the most costly first. */
+  readonly kernels: readonly string[];
+}
+
+/**
+ * What `--compress-mode size` leaves of an image, by how it is stored now.
+ * Source: `npm run test:size`, with nvcc 13.0.
+ */
+const LEFT_BY_ZSTD = { stored: 0.17, lz4: 0.6 } as const;
+
+/** The bytes of one library, by how they are stored: a wheel's own compression shrinks only the plain ones. */
+interface Stored {
+  plain: number;
+  compressed: number;
+}
+
+class Total {
+  readonly libraries = new Map<string | null, Stored>();
+  readonly gone = new Map<string, Image>();
+  readonly kept = new Map<string, { image: Image; count: number }>();
+  readonly drops = new Set<Drop>();
+  readonly kernels = new Map<string, number>();
+
+  add(library: string | null, { compressed }: Pick<Image, "compressed">, bytes: number): void {
+    getOrAdd(this.libraries, library, () => ({ plain: 0, compressed: 0 }))[
+      compressed ? "compressed" : "plain"
+    ] += bytes;
+  }
+}
+
+/** Finds what could go, a fatbin at a time. The savings overlap. */
+export class Savings {
+  private readonly gpus: readonly Gpu[];
+  private readonly totals = new Map<AdviceKind, Total>();
+  private readonly all = new Total();
+  private readonly packed = new Map<string | null, { bytes: number; packedBytes: number }>();
+  /** A library has few different lists of images, and many fatbins. */
+  private readonly drops = new Map<string, readonly [cubins: Drop, ptx: Drop]>();
+  /** For the current library: each kernel's name, and the images and sizes that it was seen with. */
+  private seen = { library: null as string | null, copies: new Map<string, Set<string>>() };
+
+  constructor(gpus: readonly Gpu[]) {
+    this.gpus = gpus;
+  }
+
+  addPacked(library: string | null, bytes: number, packedBytes: number): void {
+    this.packed.set(library, { bytes, packedBytes });
+  }
+
+  add(fatbin: Fatbin): void {
+    // PTX text has no build flags, and a dump does not show the sizes in its library.
+    if (fatbin.origin !== "container") return;
+    this.addDrops(fatbin);
+    for (const image of fatbin.images) {
+      const { library } = fatbin;
+      const { entryBytes, compressed, bytes, contents } = image;
+      this.all.add(library, image, storedBytes(image));
+      if (entryBytes && isCode(image) && !image.unreadable && compressed?.with !== "zstd") {
+        const total = this.totalOf("uncompressed");
+        const left = Math.round(bytes * LEFT_BY_ZSTD[compressed ? "lz4" : "stored"]);
+        total.add(library, image, bytes);
+        total.add(library, { compressed: { with: "zstd", from: bytes } }, -left);
+        getOrAdd(total.gone, `${image.isa} ${toolkitOf(image)}`, () => withoutContents(image));
+      }
+      if (!contents?.sizes) continue;
+      this.totalOf("debug-info").add(
+        library,
+        image,
+        sharesOf(image, [contents.sizes.parts.debug])[0]!.bytes,
+      );
+      // The objects of `-rdc` repeat what their device link has.
+      if (!isObject(fatbin)) this.addRepeats(library, image);
+    }
+  }
+
+  /** The largest first. */
+  result(): Saving[] {
+    return [...this.totals]
+      .map(([kind, { libraries, gone, kept, drops, kernels }]): Saving => {
+        const gpusThat = (fate: keyof Saving["gpus"]): Gpu[] =>
+          GPUS.filter((gpu) => [...drops].some((drop) => drop[fate].includes(gpu)));
+        const lost = gpusThat("lost");
+        const jit = gpusThat("jit").filter((gpu) => !lost.includes(gpu));
+        const older = gpusThat("older").filter((gpu) => !lost.includes(gpu) && !jit.includes(gpu));
+        const download = sum(
+          [...libraries].map(
+            ([library, { plain, compressed }]) => compressed + plain * this.packingOf(library),
+          ),
+        );
+        return {
+          kind,
+          bytes: sum([...libraries.values()].map(({ plain, compressed }) => plain + compressed)),
+          downloadBytes: [...libraries.keys()].some((library) => this.packed.has(library))
+            ? Math.max(Math.round(download), 0)
+            : null,
+          gone: [...gone.values()].sort(byPreference),
+          kept: [...kept.values()],
+          gpus: { lost, jit, older },
+          kernels: [...kernels].sort(([, a], [, b]) => b - a).map(([name]) => name),
+        };
+      })
+      .filter(({ bytes }) => bytes > 0)
+      .sort((a, b) => b.bytes - a.bytes);
+  }
+
+  /** What the package's compression leaves of a library's bytes that are not yet compressed. */
+  private packingOf(library: string | null): number {
+    const [packed, { compressed }] = [this.packed.get(library), this.all.libraries.get(library)!];
+    return packed
+      ? Math.min(Math.max((packed.packedBytes - compressed) / (packed.bytes - compressed), 0), 1)
+      : 1;
+  }
+
+  private totalOf(kind: AdviceKind): Total {
+    return getOrAdd(this.totals, kind, () => new Total());
+  }
+
+  private addDrops(fatbin: Fatbin): void {
+    const { library, images } = fatbin;
+    const key = images
+      .map((image) => `${describeImage(image)} ${image.isa} ${image.compressed?.with}`)
+      .join();
+    const drops = getOrAdd(this.drops, key, () => {
+      const labels = { ...fatbin, images: images.map(withoutContents) };
+      return [unneededCubins(labels, this.gpus), unusedPtx(labels, this.gpus)] as const;
+    });
+    for (const [at, drop] of drops.entries()) {
+      const total = this.totalOf(at === 0 ? "unneeded-cubins" : "unused-ptx");
+      total.drops.add(drop);
+      for (const [index, image] of images.entries()) {
+        const label = isCode(image) && image.arch && describeImage(image);
+        if (!label) continue;
+        if (drop.indexes.includes(index)) {
+          total.add(library, image, storedBytes(image));
+          getOrAdd(total.gone, label, () => withoutContents(image));
+        } else
+          getOrAdd(total.kept, label, () => ({ image: withoutContents(image), count: 0 })).count++;
+      }
+    }
+  }
+
+  /** Two copies are taken for one kernel if they have one name and as much code. */
+  private addRepeats(library: string | null, image: Image): void {
+    if (this.seen.library !== library) this.seen = { library, copies: new Map() };
+    const { kernels, sizes } = image.contents!;
+    const [label, total] = [describeImage(image), this.totalOf("repeated-kernels")];
+    for (const [index, { bytes }] of sharesOf(image, sizes!.kernelBytes).entries()) {
+      const { name, compiled, isLocal, params } = kernels[index]!;
+      const copies = getOrAdd(this.seen.copies, name, () => new Set());
+      const copy = `${label} ${params.length} ${compiled?.codeBytes ?? (isLocal && Math.round(sizes!.kernelBytes[index]! / 256))}`;
+      if (copies.size < copies.add(copy).size) continue;
+      total.add(library, image, bytes);
+      total.kernels.set(name, (total.kernels.get(name) ?? 0) + bytes);
+    }
+  }
+}
+
+function withoutContents(image: Image): Image {
+  const { contents: _, ...label } = image;
+  return { ...label, cuda: toolkitOf(image) };
+}
