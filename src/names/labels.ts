@@ -1,3 +1,4 @@
+import { getOrAdd } from "../text/group.js";
 import { withoutParameters } from "./shorten.js";
 
 /** Stands for the part of a name that a label leaves out. */
@@ -36,10 +37,19 @@ export class Labels {
   /** Keeps the function's own name, then what tells it from the others, then its rarest parts. */
   private withGaps(name: string, width: number): string {
     const { parts, own, ownEnd, end } = split(name);
-    const holders = parts.map((part) => this.index!.holders.get(wordOf(part)) ?? []);
+    const holders = parts.map(
+      (part) =>
+        wordsOf(part)
+          .map((word) => this.index!.holders.get(word) ?? [])
+          .sort((a, b) => a.length - b.length)[0] ?? [],
+    );
     const byRarity = [...parts.keys()]
       .filter(
-        (at) => at >= own && at < Math.max(end, ownEnd) && parts.indexOf(parts[at]!, own) === at,
+        (at) =>
+          holders[at]!.length > 0 &&
+          at >= own &&
+          at < Math.max(end, ownEnd) &&
+          parts.indexOf(parts[at]!, own) === at,
       )
       .sort((a, b) => holders[a]!.length - holders[b]!.length);
     const rarest = byRarity[0] ?? own;
@@ -129,8 +139,8 @@ function split(name: string): { parts: string[]; own: number; ownEnd: number; en
   };
 }
 
-function wordOf(part: string): string {
-  return /\w+/.exec(part)?.[0] ?? part;
+function wordsOf(text: string): string[] {
+  return text.match(/[^\W_]+/g) ?? [];
 }
 
 function partsOf(name: string): string[] {
@@ -141,8 +151,7 @@ function indexOf(names: readonly string[]): Index {
   const { holders, forms }: Index = { holders: new Map(), forms: new Map() };
   for (const name of names) {
     const holder = { name, matched: squeeze(withoutVoid(name)) };
-    for (const part of new Set(partsOf(name).map(wordOf)))
-      if (!holders.get(part)?.push(holder)) holders.set(part, [holder]);
+    for (const word of new Set(wordsOf(name))) getOrAdd(holders, word, () => []).push(holder);
     for (const form of shortForms(name)) forms.set(form, (forms.get(form) ?? 0) + 1);
   }
   return { holders, forms };

@@ -82,14 +82,10 @@ test.each(["", "--gpu A100"])(
   },
 );
 
-test("bounds says when shortened names look the same, and leaves out the types of literals", async () => {
-  const nameOf = (last) => `_Z3fftI${"Lj1000E".repeat(30)}Lj${last}EEvv`;
-  const bounds = async (...names) => {
-    const fatbins = names.map((name) => pack.fatbin([ptxEntry(name)]));
-    return (await cli("bounds k.fatbin", { cwd: folderWith({ "k.fatbin": join(...fatbins) }) }))
-      .stdout;
-  };
-  expect(await bounds(nameOf(1))).toContain("fft<1000, 1000, ");
-  expect(await bounds(nameOf(1))).not.toContain("too long to tell apart");
-  expect(await bounds(nameOf(1), nameOf(2))).toContain("too long to tell apart");
+test("in a pipe, a name is never cut", async () => {
+  const name = `_Z3fftI${"Lj1000E".repeat(30)}Lj7EEvv`;
+  const cwd = folderWith({ "k.fatbin": pack.fatbin([ptxEntry(name)]) });
+  expect((await cli("bounds k.fatbin", { cwd })).stdout).toContain(
+    `fft<${"(unsigned int)1000, ".repeat(30)}(unsigned int)7>()`,
+  );
 });

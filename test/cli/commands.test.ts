@@ -1,3 +1,5 @@
+import { query } from "../../src/index.js";
+import { prettyBounds } from "../../src/report/bounds.js";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -120,13 +122,20 @@ test.each(["json", "ptx"])(
   },
 );
 
-test("a name of 1,500 characters leaves the table within 80 columns", async () => {
+test("on a terminal, a name of 1,500 characters leaves the table within 80 columns", async () => {
   const name = `_ZN2ns6kernelI${"N5outer5innerIiEE".repeat(90)}EEvv`;
-  const { stdout } = await cli("bounds - --params", {
-    input: `${PREAMBLE}.entry ${name}(.param .u32 ${name}_param_0) {}`,
+  const { kernels } = await query.bounds(
+    `${PREAMBLE}.entry ${name}(.param .u32 ${name}_param_0) {}`,
+    { demangle: true },
+  );
+  const theme = { width: 80, wraps: true, paint: (_, text) => text };
+  const text = prettyBounds("k.ptx", kernels, {
+    demangle: () => kernels[0].demangled,
+    params: true,
+    theme,
   });
-  expect(stdout).toContain("kernel<inner<...>, inner<...>");
-  expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
+  expect(text).toContain("kernel<...inner<int>,...");
+  expect(text.split("\n").filter((line) => line.length > 80)).toEqual([]);
 });
 
 test("a Rust name is demangled, and matches without its hash", async () => {

@@ -23,6 +23,7 @@ test("a header that is built by hand needs no spans, and is judged for an archit
       rule: expect.stringMatching(/^arch\//),
       severity: "error",
       message: expect.stringContaining("needs sm_90"),
+      kernel: "k",
     })),
   );
 });

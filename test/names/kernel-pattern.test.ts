@@ -1,3 +1,4 @@
+import { Labels } from "../../src/names/labels.js";
 import { expect, test } from "vitest";
 import { query } from "../../src/index.js";
 import { bytesOf, PREAMBLE } from "../support/ptx.js";
@@ -20,12 +21,15 @@ const NAMES = [
 test("launch takes each name exactly as bounds shows it", async () => {
   const input = moduleOf(...NAMES);
   const rows = (await cli("bounds -", { input })).stdout.split("\n").slice(3, -1);
-  const shown = rows.map((row) => row.trim().split(/ {2,}/)[1]);
-  expect(shown).toContain("nms_kernel_impl<Half>");
-  const chosen = await Promise.all(
-    shown.map((kernel) => query.launch(input, { gpu: "H100", kernel })),
-  );
-  expect(chosen.map(({ kernel }) => kernel)).toEqual(NAMES);
+  const names = rows.map((row) => row.trim().split(/ {2,}/).at(-1));
+  const labels = new Labels(names);
+  expect(names.map((name) => labels.of(name, 30))).toContain("nms_kernel_impl<c10::Half>");
+  for (const width of [Infinity, 30, 10]) {
+    const chosen = await Promise.all(
+      names.map((name) => query.launch(input, { gpu: "H100", kernel: labels.of(name, width) })),
+    );
+    expect(chosen.map(({ kernel }) => kernel)).toEqual(NAMES);
+  }
 });
 
 test("an ABI tag may be left out", async () => {

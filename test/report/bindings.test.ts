@@ -106,6 +106,7 @@ test("Python", () => {
 
     # clip(char, float*, int)
     class ClipArgs(ctypes.Structure):
+        __slots__ = ()
         SYMBOL = b"_Z4clipcPfi"
         PARAM_BYTES = 20
         REQNTID = (32, 4, 1)
@@ -129,6 +130,7 @@ test("Python", () => {
 
     # idle
     class IdleArgs(ctypes.Structure):
+        __slots__ = ()
         SYMBOL = b"idle"
         PARAM_BYTES = 0
 

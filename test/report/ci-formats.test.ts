@@ -36,7 +36,7 @@ test("SARIF is valid, with rule help and URIs from the root of the repository", 
 
 test("an annotation is escaped as GitHub specifies", async () => {
   expect((await cli("lint . --format github", { cwd: repository() })).stdout).toBe(
-    "::warning file=src/a b%2Cc%25.ptx,line=4,endLine=4,col=12,endColumn=35,title=header/kernel-pragma::ptxas ignores the pragma `%250A{0}[a](b)`; a header allows only `nounroll`. Remove it.\n",
+    "::warning file=src/a b%2Cc%25.ptx,line=4,endLine=4,col=12,endColumn=35,title=header/kernel-pragma::in `k`: ptxas ignores the pragma `%250A{0}[a](b)`; a header allows only `nounroll`. Remove it.\n",
   );
 });
 
