@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { BINARY_RULES, BinaryError } from "../binary/binary-error.js";
 import { ByteSource, type Storage } from "../binary/byte-source.js";
-import { Folder, type FolderFile, mayHoldCode } from "../input/folder.js";
+import { Folder, type FolderFile, isWorthReading } from "../input/folder.js";
 import { NOT_OF_CONDA_BASE, type ProjectReader } from "../input/installed.js";
 import { fileSource, NODE } from "./node-platform.js";
 import { withSource } from "./open.js";
@@ -25,8 +25,13 @@ class DiskFolders {
         source: new ByteSource({ size: 1, read: () => Promise.reject(cannotOpen(failure)) }),
       });
     };
-    const mayTake = (path: string): boolean => mayHoldCode(path) || path.endsWith(".json");
-    const files = walk(root, { enters, takes: () => false, mayTake, onFailure }).flatMap((path) => {
+
+    const files = walk(root, {
+      enters,
+      takes: () => false,
+      mayTake: isWorthReading,
+      onFailure,
+    }).flatMap((path) => {
       try {
         const { size, dev, ino } = statSync(path, { bigint: true });
         return {

@@ -28,6 +28,11 @@ export function mayHoldCode(name: string): boolean {
   return !NOT_CODE.test(name);
 }
 
+/** Whether a file of a folder may hold code, or describe it. */
+export function isWorthReading(path: string): boolean {
+  return mayHoldCode(path) || path.endsWith(".json");
+}
+
 /** Files that are read as the members of one package. */
 export class Folder {
   readonly files: readonly FolderFile[];

@@ -5,36 +5,28 @@ import {
   describeForInstaller,
   UNREAD,
 } from "../analysis/load/describe-install.js";
-import { isEmpty } from "../analysis/load/device-link.js";
 import type { Device } from "../analysis/load/gaps.js";
 import { inventoryOf } from "../analysis/load/inventory.js";
 import { libraryVerdicts } from "../analysis/load/library-verdicts.js";
 import { imagesOf, resolveFatbin } from "../analysis/load/resolve.js";
 import { driverNeed, representatives, toolkitOf } from "../analysis/load/select-image.js";
 import { isAtLeast, type Verdict, worstOf } from "../analysis/load/verdict.js";
-import { BINARY_RULES } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
 import { Folder } from "../input/folder.js";
 import type { AnyInput } from "../input/input.js";
-import {
-  type Elsewhere,
-  installedIn,
-  type InstalledPackage,
-  packageNamed,
-  type ProjectReader,
-} from "../input/installed.js";
+import type { ProjectReader } from "../input/installed.js";
 import { isAssemblerError } from "../lint/rules.js";
 import type { Some } from "../lint/settings.js";
-import type { Fatbin, Package } from "../model/package.js";
+import type { Fatbin } from "../model/package.js";
 import { describeUpdate, driversOf } from "../targets/drivers.js";
 import { capabilityOf } from "../targets/gpus.js";
 import { Target } from "../targets/target.js";
 import { requireArgument } from "../text/argument.js";
-import { warning } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
 import { counted, listed, listedBriefly, printable } from "../text/phrase.js";
-import { DiagnosticList, type FileResult } from "./file-result.js";
+import type { FileResult } from "./file-result.js";
 import { driverOf, type DriverOption, givenDriver, gpusOf, type QueryOptions } from "./options.js";
+import { type Environment, isForLoading, readEnvironment } from "./read-environment.js";
 import { type ReadFile, type Reading, readPackage } from "./read-package.js";
 import { samplesFor, withToolkits } from "./sampling.js";
 
@@ -74,13 +66,7 @@ export interface DoctorResult extends FileResult {
   readonly gpus: readonly DoctorGpu[];
 }
 
-/** A package that has been read. */
-export interface ReadPackage extends Package, Omit<InstalledPackage, "files"> {}
-
 export const HOSTS = ["x86_64", "aarch64"] as const;
-
-const NO_DEVICE_CODE =
-  "no package here has device code that a program can load. It may be a CPU build: check that you installed the one for CUDA.";
 
 /** Says whether the packages of an environment work on some GPUs. */
 export class Doctor {
@@ -106,20 +92,14 @@ export class Doctor {
     options: QueryOptions,
     readProject?: ProjectReader,
   ): Promise<DoctorResult> {
-    const { packages, ...rest } = await readEnvironment(
-      input,
-      options,
-      readProject,
-      (each, reading) => this.read(each, reading),
+    return this.judge(
+      await readEnvironment(input, options, readProject, (each, reading) =>
+        this.read(each, reading),
+      ),
     );
-    return this.judge(packages, rest.elsewhere, rest.result);
   }
 
-  judge(
-    packages: readonly ReadPackage[],
-    elsewhere: readonly Elsewhere[],
-    result: FileResult,
-  ): DoctorResult {
+  judge({ packages, elsewhere, result }: Environment): DoctorResult {
     const inventories = packages.map((each) => inventoryOf(each));
     const gpus = this.devices.map((device): DoctorGpu => {
       const coverages = inventories.map((inventory) => coverageOf(inventory, device));
@@ -169,40 +149,6 @@ export class Doctor {
   }
 }
 
-/** Reads each package, and keeps those that have device code or a part that could not be read. */
-export async function readEnvironment(
-  input: Folder | ByteSource,
-  options: QueryOptions,
-  readProject: ProjectReader | undefined,
-  read: (input: AnyInput, options: QueryOptions) => Promise<ReadFile>,
-): Promise<{ packages: ReadPackage[]; elsewhere: Elsewhere[]; result: FileResult }> {
-  const diagnostics = new DiagnosticList(options);
-  const installed = input instanceof Folder ? await installedIn(input, readProject) : undefined;
-  const all = installed?.packages.map(({ files, ...label }) => ({
-    ...label,
-    input: new Folder(files),
-  })) ?? [{ ...packageNamed(diagnostics.file), input }];
-  const total = all.reduce((sum, each) => sum + each.input.size, 0);
-  const packages: ReadPackage[] = [];
-  let done = 0;
-  for (const { name, version, input: own } of all) {
-    const start = (done += own.size) - own.size;
-    const onProgress = (bytes: number): void => options.onProgress?.(start + bytes, total);
-    const { result, fatbins, unread } = await read(own, { ...options, onProgress });
-    if (unread.length === 0 && fatbins.every(isEmpty)) continue;
-    packages.push({ name, version, fatbins, unread });
-    for (const found of result.diagnostics) {
-      if (found.severity === "error" || unread.includes(found.member ?? null))
-        diagnostics.push(found, () => found);
-    }
-  }
-  if (packages.length === 0)
-    diagnostics.add([warning(BINARY_RULES.noDeviceCode, NO_DEVICE_CODE)], undefined, {
-      member: null,
-    });
-  return { packages, elsewhere: installed?.elsewhere ?? [], result: diagnostics.result() };
-}
-
 async function readLoadable(
   input: AnyInput,
   reading: Reading,
@@ -216,14 +162,8 @@ async function readLoadable(
   return { ...file, fatbins: withToolkits(file.fatbins.filter(isForLoading)) };
 }
 
-/** Compilers ship PTX and cubins as parts that they link into the code that they make. */
-export function isForLoading({ bare, host, images: [image] }: Fatbin): boolean {
-  const contents = bare && !host ? image?.contents : undefined;
-  return !contents || (contents.defines === "kernels" && contents.unresolved.length === 0);
-}
-
 function packageVerdict(
-  { name, version, fatbins }: ReadPackage,
+  { name, version, fatbins }: Environment["packages"][number],
   coverage: Coverage,
 ): PackageVerdict {
   const { verdict, gpu } = coverage;

@@ -1,21 +1,23 @@
 import { parseHostArguments } from "../analysis/args/host-arguments.js";
 import { withTypesFromName } from "../analysis/args/types-from-name.js";
 import { listKernel, recordOf } from "../analysis/kernel/kernels.js";
+import { largestBlock } from "../analysis/kernel/launch-bounds.js";
+import { threadsThatFit } from "../analysis/kernel/register-budget.js";
 import { mapShape, volume } from "../analysis/kernel/shape.js";
-import { bestBlock, occupancyByBlockSize, type BlockSize } from "../analysis/launch/block-sizes.js";
+import { bestBlock, type BlockSize, occupancyByBlockSize } from "../analysis/launch/block-sizes.js";
 import {
   knowsLimits,
   planLaunch,
+  type PlannedLaunch,
   registerCondition,
   smsNeeded,
-  type PlannedLaunch,
 } from "../analysis/launch/launch.js";
 import { nextOccupancyStep, type OccupancyStep } from "../analysis/launch/occupancy-steps.js";
 import {
   knowsOccupancy,
+  type Occupancy,
   occupancyOn,
   sharedThatFits,
-  type Occupancy,
 } from "../analysis/launch/occupancy.js";
 import type { LoadedKernel } from "../analysis/load/loaded-kernel.js";
 import { lintLaunch } from "../lint/engine.js";
@@ -26,11 +28,11 @@ import type { Dim3 } from "../syntax/directive.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { capabilityOf, describeGpu, type Gpu } from "../targets/gpus.js";
 import { requireCount } from "../text/argument.js";
-import { isError, type Diagnostic } from "../text/diagnostic.js";
-import { withFlag, type HowToGive } from "../text/how-to-give.js";
+import { type Diagnostic, isError } from "../text/diagnostic.js";
+import { type HowToGive, withFlag } from "../text/how-to-give.js";
 import { UsageError } from "../text/usage-error.js";
 import type { MemberOption } from "./choose-kernel.js";
-import { flagOf, type DriverOption } from "./options.js";
+import { type DriverOption, flagOf } from "./options.js";
 
 export interface LaunchOptions extends DriverOption, MemberOption {
   /** May be left out if the file has one kernel. */
@@ -90,11 +92,15 @@ export interface LaunchResult {
   readonly maxDynamicSharedBytes: number | null;
   /** For a cooperative launch with a grid: how many SMs hold all its blocks at once. */
   readonly smsNeeded: number | null;
+  /** The threads of the largest block that the kernel and its registers are sure to allow. */
+  readonly maxThreads: number | null;
 }
 
 export interface LaunchOccupancy extends Occupancy {
   readonly registers: number;
   readonly registersAssumed: boolean;
+  /** Whether the caller gave them, in the place of the file's figure. */
+  readonly registersGiven: boolean;
   readonly byBlockSize: readonly BlockSize[];
   readonly nextStep: OccupancyStep | null;
 }
@@ -117,7 +123,7 @@ export function judgeLaunch(
   const { block, grid, cluster, tile, sharedBytes } = launch;
   const { kernel } = launch.from;
   const diagnostics = [...unread, ...moduleErrors(launch), ...lintLaunch(launch)];
-  const occupancy = occupancyOf(launch);
+  const occupancy = occupancyOf(launch, options.registers !== undefined);
   return {
     file: options.file,
     kernel: kernel.name,
@@ -158,6 +164,12 @@ export function judgeLaunch(
         ? Math.max(sharedThatFits(1, gpu) - sharedBytes, 0)
         : null,
     smsNeeded: (occupancy && smsNeeded(launch, occupancy.registers)) ?? null,
+    maxThreads:
+      occupancy &&
+      Math.min(
+        largestBlock(kernel),
+        threadsThatFit(launch.registers ?? kernel.registerBudget ?? 0, gpu.limits),
+      ),
   };
 }
 
@@ -223,7 +235,7 @@ function launchOf(
   };
 }
 
-function occupancyOf(launch: KernelLaunch): LaunchOccupancy | null {
+function occupancyOf(launch: KernelLaunch, registersGiven: boolean): LaunchOccupancy | null {
   const { gpu, block, sharedBytes } = launch;
   const { kernel, loaded } = launch.from;
   const registers = launch.registers ?? registerCondition(launch) ?? kernel.registerBudget;
@@ -238,6 +250,7 @@ function occupancyOf(launch: KernelLaunch): LaunchOccupancy | null {
     ...occupancyOn(gpu, usage),
     registers,
     registersAssumed: launch.registers === undefined,
+    registersGiven,
     byBlockSize: occupancyByBlockSize(kernel, gpu, usage),
     nextStep: nextOccupancyStep(kernel, gpu, usage),
   };

@@ -91,6 +91,7 @@ async function contentsOf(
   label: Image,
 ): Promise<ImageContents> {
   const place = placeOf(fatbin, label);
+  const settings = { ...DEFAULT_SETTINGS, record: fatbin.record };
   await filter?.names.prepare(
     isCubin(opened) ? opened.kernels : opened.functions.map(({ header }) => header),
   );
@@ -99,12 +100,12 @@ async function contentsOf(
   const detail = { keeps, headers, sizes, isFile: !!fatbin.bare && !fatbin.host };
   if (isCubin(opened)) {
     const contents = contentsOfCubin(opened, detail);
-    const found = reports && lintCompiled(contents.kernels, label.arch!, DEFAULT_SETTINGS);
+    const found = reports && lintCompiled(contents.kernels, label.arch!, settings);
     diagnostics.add(found?.filter(reports!) ?? [], undefined, place);
     return contents;
   }
   const bodies = new Bodies(opened);
-  const found = reports && lintModule(opened, DEFAULT_SETTINGS, bodies);
+  const found = reports && lintModule(opened, settings, bodies);
   diagnostics.add(found?.filter(reports!) ?? opened.diagnostics, opened.text, place);
   return contentsOfModule(opened, bodies, found?.filter(isAssemblerError), detail);
 }

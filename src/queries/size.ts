@@ -11,7 +11,9 @@ import {
 } from "../analysis/size/views.js";
 import { ByteSource } from "../binary/byte-source.js";
 import { Folder } from "../input/folder.js";
+import type { ReadEvents } from "../input/input.js";
 import type { Some } from "../lint/settings.js";
+import type { Fatbin } from "../model/package.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import type { Gpu } from "../targets/gpus.js";
@@ -47,6 +49,21 @@ export interface SizeResult extends FileResult {
   readonly against?: FileResult & Pick<SizeResult, "fileBytes" | "deviceBytes">;
 }
 
+/** What a reading shows of a file's bytes, besides its fatbins. */
+export interface FileBytes {
+  readonly total: number;
+  readonly lost: [library: string | null, bytes: number][];
+  readonly packed: [library: string | null, bytes: number, packedBytes: number][];
+}
+
+/** Events that fill in `bytes`. */
+export function byteEvents(bytes: FileBytes): Partial<ReadEvents> {
+  return {
+    onLost: (...lost) => bytes.lost.push(lost),
+    onPacked: (...packed) => bytes.packed.push(packed),
+  };
+}
+
 /** A file that has been measured. */
 export interface Measured {
   readonly result: FileResult;
@@ -79,16 +96,15 @@ export class Sizer {
   }
 
   /** The headers of fatbins answer two views, and all advice but that on kernels and debug data. */
-  get opensImages(): boolean {
+  private get opensImages(): boolean {
     return !!this.pattern || !["arch", "library"].includes(this.options.by!);
   }
 
   async measure(input: Folder | ByteSource, options: QueryOptions): Promise<Measured> {
     const diagnostics = new DiagnosticList(options);
-    const [tally, savings] = [new SizeTally(), new Savings(this.gpus)];
+    const bytes: FileBytes = { total: input.size, lost: [], packed: [] };
     const events: Reading["events"] = {
-      onLost: (library, bytes) => tally.addLoose(library, bytes),
-      onPacked: (...packed) => savings.addPacked(...packed),
+      ...byteEvents(bytes),
       // No device code, or only LTO IR, has a size too.
       onProblem: (problem, place) =>
         diagnostics.events.onProblem(
@@ -98,16 +114,26 @@ export class Sizer {
     };
     const opens: Reading["opens"] = (fatbin) =>
       this.opensImages || fatbin.origin !== "container" ? fatbin.images : [];
-    for await (const fatbin of readFatbins(input, { opens, sizes: true, events }, diagnostics)) {
+    const sums = await this.addUp(
+      readFatbins(input, { opens, sizes: true, events }, diagnostics),
+      bytes,
+    );
+    return { ...sums, result: diagnostics.result() };
+  }
+
+  /** `bytes` is complete once the last fatbin has been read. */
+  async addUp(
+    fatbins: AsyncIterable<Fatbin> | Iterable<Fatbin>,
+    bytes: FileBytes,
+  ): Promise<Omit<Measured, "result">> {
+    const [tally, savings] = [new SizeTally(), new Savings(this.gpus)];
+    for await (const fatbin of fatbins) {
       tally.add(fatbin);
       savings.add(fatbin);
     }
-    return {
-      result: diagnostics.result(),
-      fileBytes: input.size,
-      tally,
-      savings: savings.result(),
-    };
+    for (const lost of bytes.lost) tally.addLoose(...lost);
+    for (const packed of bytes.packed) savings.addPacked(...packed);
+    return { fileBytes: bytes.total, tally, savings: savings.result() };
   }
 
   async report(current: Measured, old?: Measured): Promise<SizeResult> {

@@ -54,7 +54,7 @@ export function failedLibraries({ libraries }: PackageVerdict): string {
   );
 }
 
-function titleOf({ name, version }: PackageVerdict): string {
+export function packageTitle({ name, version }: Pick<PackageVerdict, "name" | "version">): string {
   return printable(version === null ? name : `${name} ${version}`);
 }
 
@@ -78,10 +78,10 @@ export function prettyDoctor({ file, gpus }: DoctorResult, theme: Theme): string
 
 function gpuLines(file: string, gpu: DoctorGpu, theme: Theme): string[] {
   const { paint } = theme;
-  const width = gpu.packages.reduce((most, each) => Math.max(most, titleOf(each).length), 0);
+  const width = gpu.packages.reduce((most, each) => Math.max(most, packageTitle(each).length), 0);
   const line = (each: PackageVerdict): string => {
     const style = VERDICT_STYLES[each.verdict];
-    return `${paint(style, MARKS[each.verdict])} ${titleOf(each).padEnd(width)}  ${paint(style, each.verdict)}`;
+    return `${paint(style, MARKS[each.verdict])} ${packageTitle(each).padEnd(width)}  ${paint(style, each.verdict)}`;
   };
   const field = (label: string, text: string): string =>
     `     ${paragraph(`${paint("dim", `${label}:`)} ${text}`, { ...theme, width: theme.width - 5 }, " ".repeat(10))}`;

@@ -54,12 +54,14 @@ export function launchFacts(result: LaunchResult): string[] {
   const source =
     describeImage({ kind: image, arch }) + (member === null ? "" : ` in ${printable(member)}`);
   const registers =
-    occupancy && !occupancy.registersAssumed
+    occupancy && !occupancy.registersAssumed && !occupancy.registersGiven
       ? `${occupancy.registers} registers a thread and `
       : "";
   return [
     occupancy &&
       `This is the ${source}, with ${registers}${sharedBytes} bytes of shared memory a block.`,
+    !!occupancy?.registersGiven &&
+      `A thread uses the ${occupancy.registers} registers that you gave.`,
     !!result.stackBytes &&
       `A thread's stack is ${result.stackBytes} bytes${result.spills === null ? "" : `, with ${result.spills || "no"} spill and refill instructions`}.`,
     result.smsNeeded !== null && `The cooperative grid needs ${counted(result.smsNeeded, "SM")}.`,

@@ -1,3 +1,6 @@
+import { ByteSource } from "../binary/byte-source.js";
+import { decodeLatin1 } from "../text/latin1.js";
+
 /** The id of the element that holds a written report's survey. */
 export const SURVEY_ID = "survey";
 
@@ -12,7 +15,14 @@ export function pageWith(emptyPage: string, base64: string): string {
   return emptyPage.slice(0, at) + base64 + emptyPage.slice(at);
 }
 
-/** Whether a file that starts so is the page, empty or with a survey. */
-export function isPage(start: string): boolean {
+/** Whether a file is the page, empty or with a survey. */
+export async function isPage(file: ByteSource): Promise<boolean> {
+  const start = decodeLatin1(await file.upTo(0, 2 ** 10).readAll());
   return start.startsWith("<!doctype html>") && start.includes("<title>ptx-header</title>");
+}
+
+/** What `pageWith` put in. */
+export function surveyIn(page: string): string {
+  const at = page.indexOf(`\n${OPENING}`) + 1 + OPENING.length;
+  return page.slice(at, page.indexOf("<", at));
 }

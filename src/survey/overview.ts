@@ -1,17 +1,23 @@
-import type { Image } from "../model/package.js";
+import type { Inventory } from "../analysis/load/inventory.js";
 import type { RuleInfo } from "../lint/rule.js";
-import { kernelNames } from "../queries/read-package.js";
+import type { Image } from "../model/package.js";
 import type { ImageGroup } from "../queries/contents-summary.js";
 import { explainRule } from "../queries/explain.js";
-import { countOf, type FileResult } from "../queries/file-result.js";
+import { countOf, type FileResult, type ReportedDiagnostic } from "../queries/file-result.js";
+import { groupBy } from "../text/group.js";
+import { keyedKernels } from "./kernel-rows.js";
 import type { Survey } from "./survey.js";
 
 /** What can be said of a file before a GPU or a kernel is chosen. */
 export interface SurveyOverview extends FileResult {
   /** False for an unrelated file, and for one that is too damaged or too large to read at all. */
   readonly hasCode: boolean;
-  /** Distinct names. */
+  /** Whether a part is damaged or was not read. */
+  readonly isDamaged: boolean;
+  /** The rows of the table of kernels. */
   readonly kernels: number;
+  /** Each with the key of its kernel. */
+  readonly diagnostics: readonly (ReportedDiagnostic & { readonly key: string | undefined })[];
   readonly errors: number;
   readonly warnings: number;
   readonly contents: readonly ImageGroup[];
@@ -19,12 +25,25 @@ export interface SurveyOverview extends FileResult {
   readonly rules: ReadonlyMap<string, RuleInfo>;
 }
 
-export function overviewOf({ result, fatbins, contents }: Survey): SurveyOverview {
+export function overviewOf(
+  { result, fatbins, contents, unread }: Survey,
+  inventory: Inventory,
+): SurveyOverview {
+  const byName = groupBy(keyedKernels(inventory), ([, { name }]) => name);
   const ids = new Set(result.diagnostics.map(({ rule }) => rule));
   return {
     ...result,
     hasCode: fatbins.some(({ images }) => images.some(isReadableCode)),
-    kernels: kernelNames(fatbins).size,
+    isDamaged: unread.length > 0,
+    kernels: inventory.kernels.length,
+    diagnostics: result.diagnostics.map((found) => ({
+      ...found,
+      key: byName
+        .get(found.kernel!)
+        ?.find(([, { copies }]) =>
+          copies.some(({ fatbin }) => fatbin.member === (found.member ?? null)),
+        )?.[0],
+    })),
     errors: countOf(result, "error"),
     warnings: countOf(result, "warning"),
     contents,

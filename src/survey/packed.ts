@@ -1,8 +1,10 @@
+import manifest from "../../package.json" with { type: "json" };
 import type { KernelDefinition } from "../model/kernel.js";
 import type { Fatbin, Image, ImageContents } from "../model/package.js";
 import { toArch } from "../targets/gpu-arch.js";
 import { decodeLatin1, encodeLatin1 } from "../text/latin1.js";
-import type { Survey } from "./survey.js";
+import { UsageError } from "../text/usage-error.js";
+import type { Surveys } from "./survey.js";
 
 // A library repeats each kernel for every architecture, and most kernels share their parameters
 // and bounds. The copies are too far apart for gzip to find, so each value is stored once.
@@ -30,26 +32,32 @@ type ImageOf<Kernel> = Omit<Image, "contents"> & {
     (Omit<ImageContents, "kernels"> & { readonly kernels: readonly Kernel[] }) | undefined;
 };
 
-type SurveyOf<Kernel> = Omit<Survey, "fatbins"> & {
+type PackageOf<Kernel> = Omit<Surveys["packages"][number], "fatbins"> & {
   readonly fatbins: readonly (Omit<Fatbin, "images"> & {
     readonly images: readonly ImageOf<Kernel>[];
   })[];
 };
 
-interface Packed {
+/** A page reads only what its own version wrote. */
+interface Packed extends Omit<Surveys, "packages"> {
+  readonly version: string;
   readonly tables: Tables;
-  readonly survey: SurveyOf<PackedKernel>;
+  readonly packages: readonly PackageOf<PackedKernel>[];
 }
 
-/** A survey as base64, small enough to keep in a page. */
-export async function packSurvey(survey: Survey): Promise<string> {
+/** Surveys as base64, small enough to keep in a page. */
+export async function packSurveys(surveys: Surveys): Promise<string> {
   const tables = FIELDS.map((field) => ({ field, table: new Table() }));
-  const packed = mapKernels(survey, (kernel: KernelDefinition) =>
-    tables.map(({ field, table }) => table.indexOf(kernel[field])),
+  const packages = surveys.packages.map((each) =>
+    mapKernels(each, (kernel: KernelDefinition) =>
+      tables.map(({ field, table }) => table.indexOf(kernel[field])),
+    ),
   );
   const json = JSON.stringify({
     tables: Object.fromEntries(tables.map(({ field, table }) => [field, table.values])),
-    survey: packed,
+    ...surveys,
+    packages,
+    version: manifest.version,
   });
   const zipped = new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"));
   const chunks: string[] = [];
@@ -57,21 +65,26 @@ export async function packSurvey(survey: Survey): Promise<string> {
   return btoa(chunks.join(""));
 }
 
-export async function unpackSurvey(base64: string): Promise<Survey> {
+export async function unpackSurveys(base64: string): Promise<Surveys> {
   const zipped = new Blob([encodeLatin1(atob(base64))]).stream();
   const json = new Response(zipped.pipeThrough(new DecompressionStream("gzip")));
-  const { tables, survey } = (await json.json()) as Packed;
-  return mapKernels(survey, (indexes: PackedKernel) => {
+  const { tables, packages, version, ...rest } = (await json.json()) as Packed;
+  if (version !== manifest.version)
+    throw new UsageError(
+      "another version wrote this report. Open it as a page, in a tab of its own.",
+    );
+  const unpack = (indexes: PackedKernel): KernelDefinition => {
     const kernel: Partial<Record<keyof Tables, unknown>> = {};
     for (const [at, field] of FIELDS.entries()) {
       const index = indexes[at] ?? null;
       if (index !== null) kernel[field] = tables[field][index];
     }
     return kernel as KernelDefinition;
-  });
+  };
+  return { ...rest, packages: packages.map((each) => mapKernels(each, unpack)) };
 }
 
-function mapKernels<From, To>(survey: SurveyOf<From>, map: (kernel: From) => To): SurveyOf<To> {
+function mapKernels<From, To>(survey: PackageOf<From>, map: (kernel: From) => To): PackageOf<To> {
   const mapImage = ({ contents, arch, ...label }: ImageOf<From>): ImageOf<To> => ({
     ...label,
     // JSON has made it a plain object.

@@ -1,10 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { displayName } from "../report/pretty.js";
-import EXAMPLE from "./example.ptx";
 import { Icon } from "./parts/icon.js";
 import { OpenButton } from "./parts/open-button.js";
-import { resetRoute, toView } from "./state/route.js";
+import { toView, useRoute } from "./state/route.js";
 import { ThemeContext, useTheme } from "./state/theme.js";
 import { useDropAndPaste } from "./state/use-drop-and-paste.js";
 import { useFile } from "./state/use-file.js";
@@ -12,31 +11,26 @@ import { Reading } from "./views/reading.js";
 import { Start } from "./views/start.js";
 import { Workspace } from "./views/workspace.js";
 import type { Source } from "./worker/protocol.js";
+import EXAMPLE from "./example.ptx";
 
-/** A text area with more than this is too slow to type in, so longer text is read as a file. */
-const MAX_EDITED_LENGTH = 1_000_000;
 const PASTED_NAME = "pasted.ptx";
 
 /** `written` is the survey inside a written report. */
 export function App({ written }: { readonly written: Source | undefined }): VNode {
-  const { state, open, openText, edit, close } = useFile();
+  const { state, open, edit, close } = useFile();
+  const route = useRoute();
   const [theme, switchTheme] = useTheme();
-  const name = state.kind === "open" ? displayName(state.file.overview.file) : undefined;
+  const name = state.kind === "open" ? displayName(state.file.opened.file) : undefined;
 
-  const onFile = (file: File): void => {
-    resetRoute({});
-    open(file);
-  };
-  const onText = (text: string): void => {
-    if (text.length > MAX_EDITED_LENGTH) return onFile(new File([text], PASTED_NAME));
-    resetRoute(toView("diagnostics"));
-    openText(PASTED_NAME, text);
-  };
-  const onExample = (): void => {
-    resetRoute({});
-    openText("example.ptx", EXAMPLE);
-  };
-  const isDragging = useDropAndPaste({ onFile, onText });
+  const onOpen = (source: Source): void => open(source, {});
+  const onText = (text: string): void =>
+    open(new File([text], PASTED_NAME), toView("diagnostics"), text !== "");
+  const onExample = (): void => onOpen(new File([EXAMPLE], "example.ptx"));
+  const isDragging = useDropAndPaste({
+    onOpen,
+    onText,
+    takesPaste: state.kind === "none" || state.kind === "failed",
+  });
 
   useLayoutEffect(() => {
     if (written) open(written);
@@ -53,7 +47,7 @@ export function App({ written }: { readonly written: Source | undefined }): VNod
         </span>
         {name && <h1 title={name}>{name}</h1>}
         <div class="top-actions">
-          {name && <OpenButton label="Open" onFile={onFile} />}
+          {name && <OpenButton label="Open" onOpen={onOpen} />}
           {name && (
             <button class="icon-button" aria-label="Close the file" title="Close" onClick={close}>
               <Icon name="close" />
@@ -70,18 +64,18 @@ export function App({ written }: { readonly written: Source | undefined }): VNod
         </div>
       </header>
       {state.kind === "open" ? (
-        <Workspace file={state.file} onEdit={edit} onFile={onFile} />
+        <Workspace file={state.file} route={route} onEdit={edit} onOpen={onOpen} />
       ) : state.kind === "reading" ? (
         <Reading name={state.name} share={state.share} onCancel={close} />
       ) : (
         <Start
           failure={state.kind === "failed" ? state : undefined}
-          onFile={onFile}
+          onOpen={onOpen}
           onPaste={() => onText("")}
           onExample={onExample}
         />
       )}
-      {isDragging && <div class="drop-cover">Drop the file to read it</div>}
+      {isDragging && <div class="drop-cover">Drop files or a folder to read them</div>}
     </ThemeContext.Provider>
   );
 }

@@ -1,6 +1,6 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
-import { binary, choose, openPage, settled, textOf } from "./browser.js";
+import { answer, binary, choose, openPage, settled, textOf } from "./browser.js";
 
 const VIEWS = [
   "",
@@ -10,6 +10,8 @@ const VIEWS = [
   "view=kernels&kernel=tiled_matmul",
   "view=kernels&kernel=tiled_matmul&block=512",
   "view=diagnostics",
+  "view=size",
+  "gpu=RTX+4091&driver=12.8",
 ];
 
 test.each([
@@ -46,6 +48,16 @@ test.each([
   await check("some kernels");
   await choose(page, "letter.txt", "Dear reader,");
   await check("a bad file");
+  await choose(page, [answer("all.fatbin"), answer("forgotten.so")]);
+  for (const hash of [
+    "",
+    "gpu=H100",
+    "package=0&view=size&gpu=H100",
+    "package=0&view=size&within=0",
+  ]) {
+    await page.evaluate((to) => (location.hash = to), hash);
+    await check(hash);
+  }
 });
 
 test("the keyboard alone leads from the first screen to a launch", async () => {

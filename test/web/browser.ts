@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { findBrowser } from "./find-browser.js";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
@@ -10,17 +10,10 @@ export const PREAMBLE = ".version 8.0\n.target sm_80\n.address_size 64\n";
 
 export const binary = (name) => join(FIXTURES, "binaries", name);
 
-function findChromium() {
-  const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : ["chromium", "chromium-browser"];
-  const found = process.env.PATH.split(delimiter)
-    .flatMap((folder) => names.map((name) => resolve(folder, name)))
-    .find((path) => existsSync(path));
-  if (!found) throw new Error("Chromium was not found. Put it on the PATH, or set CHROMIUM.");
-  return found;
-}
+export const answer = (name) => join(FIXTURES, "answers", name);
 
 const browser = await chromium.launch({
-  executablePath: findChromium(),
+  executablePath: findBrowser("CHROMIUM", "chromium", "chromium-browser"),
   args: ["--disable-gpu", "--disable-quic"],
 });
 afterAll(() => browser.close());

@@ -21,11 +21,11 @@ test.each([
   expect((await cellsOf(page, ".gpu-table tbody tr")).reverse()).toEqual(
     gpus.map((gpu) => [
       expect.stringContaining(gpu.capability),
-      gpu.generation,
-      expect.stringContaining(showKernels(gpu).slice(1)),
+      expect.stringContaining(gpu.verdict.slice(1)),
+      showKernels(gpu),
       "",
-      expect.stringContaining(gpu.reason),
-      showDrivers(gpu) ?? "–",
+      expect.stringContaining(plain(gpu.summary)),
+      (["yes", "likely"].includes(gpu.verdict) && showDrivers(gpu)) || "–",
     ]),
   );
 });
@@ -33,7 +33,7 @@ test.each([
 test("a GPU's row gives the reason, the missing kernels and the way out", async () => {
   const page = await openPage(LIBRARY);
   await page.getByRole("link", { name: "11.0 Jetson Thor" }).click();
-  await textOf(page, ".verdict").toContain("Only 1 of 2 kernels");
+  await textOf(page, ".verdict").toContain("Partly: only 1 of 2 kernels");
   const [{ error, why, fix, kernels }] = jsonOf("compat", LIBRARY, "--gpu", "11.0").gpus[0]
     .problems;
   for (const text of [error, why, fix]) await textOf(page, ".problem").toContain(plain(text));
@@ -60,7 +60,9 @@ test("the kernels have the figures of `bounds`", async () => {
     kernels.map((kernel) => [
       kernel.name,
       ...[kernel.registers, kernel.registerBudget].map(String),
-      ...[kernel.sharedBytes, kernel.stackBytes, kernel.codeBytes].map(showBytes),
+      ...[kernel.sharedBytes, kernel.stackBytes].map(showBytes),
+      String(kernel.spills),
+      showBytes(kernel.codeBytes),
     ]),
   );
 });
@@ -84,7 +86,9 @@ test("25,000 kernels are searched, sorted and walked by keyboard, a screen at a 
 
   await page.getByRole("button", { name: "Block" }).click();
   await page.getByRole("button", { name: "Block" }).click();
-  await textOf(page, active).toBe("k00777");
+  await textOf(page, "#row-0 .cell-name").toBe("k00777");
+  await page.getByRole("searchbox").fill("k2499");
+  await textOf(page, active).toBe("k24998");
   await page.getByRole("searchbox").fill("K1234");
   await textOf(page, ".kernels [role=status]").toBe("10 of 25,000 kernels");
   await page.getByRole("searchbox").fill("nothing");
@@ -137,7 +141,7 @@ test("the diagnostics are those of `lint`", async () => {
   const file = `${FIXTURES}/../src/web/example.ptx`;
   const page = await openPage(file, { hash: "view=diagnostics" });
   const { diagnostics } = jsonOf("lint", file);
-  const shown = await page.locator(".diagnostic").allTextContents();
+  const shown = await page.locator(".rule-group").allTextContents();
   expect([shown.length, diagnostics.length]).toEqual([2, 2]);
   for (const [index, { line, rule, message }] of diagnostics.entries()) {
     for (const text of [`line ${line}`, rule, plain(message), "Rule:"]) {
@@ -151,7 +155,7 @@ test("PTX is linted as it is edited", async () => {
   await page.getByRole("button", { name: "Paste PTX" }).click();
   const editor = page.getByRole("textbox", { name: "PTX text" });
   await editor.fill(`${PREAMBLE}.entry k() .maxntid 0 {}`);
-  await textOf(page, ".diagnostic .rule").toBe("header/zero-bound");
+  await textOf(page, ".rule-group .rule").toBe("header/zero-bound");
   await page.getByRole("button", { name: "line 4" }).click();
   await page.keyboard.type(".maxntid 64");
   await textOf(page, ".empty h2").toBe("No errors or warnings");

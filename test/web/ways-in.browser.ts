@@ -14,7 +14,7 @@ test.each([WHEEL, binary("zstd.fatbin"), binary("lz4.fatbin")])(
     const [written, empty] = [await openPage(file), await openPage()];
     await choose(empty, file);
     const rows = await cellsOf(written, "tbody tr");
-    expect(rows.flat()).toContain("All");
+    expect(rows.flat()).toContain("Yes");
     expect(await cellsOf(empty, "tbody tr")).toEqual(rows);
   },
 );
@@ -43,7 +43,7 @@ test.each([
     [type, what, `${PREAMBLE}.entry k() {}`],
   );
   await textOf(page, "nav").toContain("Kernels 1");
-  expect(await page.locator("textarea").count()).toBe(what === "text" ? 1 : 0);
+  expect(await page.locator("textarea").count()).toBe(1);
 });
 
 /** A fatbin of one compressed image, which says that it expands to 4 GB. */
@@ -67,7 +67,7 @@ test("a bad file gets its cause, and the next file works", async () => {
     await textOf(page, "[role=alert] h2").toBe("No GPU code could be read from this file");
     await textOf(page, "[role=alert] h2 + p").toMatch(cause);
     await choose(page, WHEEL);
-    await textOf(page, ".gpu-table").toContain("All");
+    await textOf(page, ".gpu-table").toContain("Yes");
   }
 });
 

@@ -1,13 +1,13 @@
-import { closeSync, fstatSync, openSync, readFileSync, statSync } from "node:fs";
+import { fstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { ByteSource } from "../../binary/byte-source.js";
 import { isPage, pageWith } from "../../report/page.js";
-import { packSurvey } from "../../survey/packed.js";
-import { surveyFile } from "../../survey/survey.js";
+import { packSurveys } from "../../survey/packed.js";
+import { surveyInput } from "../../survey/survey.js";
 import { UsageError } from "../../text/usage-error.js";
-import { readFully } from "../descriptor.js";
-import { withInput } from "../open.js";
+import { withFileOrFolder } from "../folder.js";
+import { withSource } from "../open.js";
 import { subcommand } from "../options.js";
 import { Terminal } from "../terminal.js";
 import { writeAtomically } from "../write.js";
@@ -23,7 +23,10 @@ export function addReport(program: Command, terminal: Terminal): void {
     "write an HTML page that shows what runs where",
     "ptx-header report torch.whl --output report.html",
   )
-    .argument("[file]", "a file, or - for standard input; without it, the page asks for one")
+    .argument(
+      "[file]",
+      "a file, a folder, or - for standard input; without it, the page asks for one",
+    )
     .requiredOption("--output <file>", "the HTML file to write, or - for standard output")
     .action(writeReport.bind(null, terminal));
 }
@@ -37,7 +40,7 @@ async function writeReport(
     if (file !== undefined)
       await terminal.attempt(file, async () => refuseOverwrite(terminal, file, output));
     if (terminal.failures.length > 0) return;
-    requireReplaceable(output);
+    await requireReplaceable(terminal, output);
   }
   // The build puts the page beside the command's bundle.
   const emptyPage = readFileSync(join(__dirname, "page.html"), "utf8");
@@ -53,12 +56,12 @@ async function writeReport(
 }
 
 async function packedSurveyOf(terminal: Terminal, file: string): Promise<string> {
-  const survey = await withInput(terminal, file, (input) =>
-    surveyFile(input, terminal.reading(file)),
+  const survey = await withFileOrFolder(terminal, file, (input, readProject) =>
+    surveyInput(input, terminal.reading(file), readProject),
   );
   const errors = survey.result.diagnostics.filter(({ severity }) => severity === "error");
   terminal.noteDiagnostics({ file, diagnostics: errors });
-  return packSurvey(survey);
+  return packSurveys(survey);
 }
 
 /** By inode, since a link or another spelling can name the same file. */
@@ -72,13 +75,10 @@ function refuseOverwrite(terminal: Terminal, file: string, output: string): void
 }
 
 /** A slip of the hand must not cost the user a library. */
-function requireReplaceable(output: string): void {
+async function requireReplaceable(terminal: Terminal, output: string): Promise<void> {
   const stats = statSync(output, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size === 0) return;
-  const [start, descriptor] = [Buffer.alloc(Math.min(stats.size, 2 ** 10)), openSync(output, "r")];
-  readFully(descriptor, start, 0);
-  closeSync(descriptor);
-  if (isPage(start.toString("latin1"))) return;
+  if (await withSource(terminal, output, isPage)) return;
   throw new UsageError(
     `${output}: this file is not a page of ptx-header, so it is not replaced. Give --output another file, or remove this one.`,
   );

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { amendRoute, type Route, type RouteKey } from "../state/route.js";
+import { amendRoute, type Route, type RouteChange, type RouteKey } from "../state/route.js";
 import { useSettled } from "../state/use-settled.js";
 import { Prose } from "./prose.js";
 
@@ -10,13 +10,23 @@ interface Props {
   readonly placeholder: string;
   readonly error: string | undefined;
   readonly suggestions?: readonly string[];
+  /** The change to the route for a new value, if that is more than the value. */
+  readonly changeFor?: (value: string) => RouteChange;
 }
 
 /** Half of a word is seldom valid, so an error waits for a pause in the typing. */
 const ERROR_DELAY_MS = 600;
 
 /** A text field whose value is a part of the route. */
-export function Field({ route, name, label, placeholder, error, suggestions }: Props): VNode {
+export function Field({
+  route,
+  name,
+  label,
+  placeholder,
+  error,
+  suggestions,
+  changeFor,
+}: Props): VNode {
   const id = `field-${name}`;
   const hasPaused = useSettled(route[name], ERROR_DELAY_MS) === route[name];
   const shown = hasPaused ? error : undefined;
@@ -33,7 +43,9 @@ export function Field({ route, name, label, placeholder, error, suggestions }: P
         spellcheck={false}
         aria-invalid={shown !== undefined}
         aria-describedby={`${id}-error`}
-        onInput={({ currentTarget }) => amendRoute({ [name]: currentTarget.value })}
+        onInput={({ currentTarget }) =>
+          amendRoute(changeFor?.(currentTarget.value) ?? { [name]: currentTarget.value })
+        }
       />
       <p id={`${id}-error`} class="field-error" aria-live="polite">
         {shown && <Prose text={shown} />}

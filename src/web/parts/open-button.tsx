@@ -1,13 +1,16 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import { sourceOfFiles } from "../state/chosen-files.js";
+import type { Source } from "../worker/protocol.js";
 
 interface Props {
   readonly label: string;
   readonly isPrimary?: boolean;
-  readonly onFile: (file: File) => void;
+  readonly takesFolder?: boolean;
+  readonly onOpen: (source: Source) => void;
 }
 
-export function OpenButton({ label, isPrimary, onFile }: Props): VNode {
+export function OpenButton({ label, isPrimary, takesFolder, onOpen }: Props): VNode {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -21,11 +24,13 @@ export function OpenButton({ label, isPrimary, onFile }: Props): VNode {
         ref={input}
         type="file"
         hidden
+        multiple
+        {...(takesFolder && { webkitdirectory: true })}
         onChange={({ currentTarget }) => {
-          const file = currentTarget.files?.[0];
+          const source = sourceOfFiles([...(currentTarget.files ?? [])]);
           // Or choosing the same file again would not be a change.
           currentTarget.value = "";
-          if (file) onFile(file);
+          if (source) onOpen(source);
         }}
       />
     </>

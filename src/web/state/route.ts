@@ -1,15 +1,19 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
 const KEYS = [
+  // The index of the package of a folder.
+  "package",
   "view",
   "gpu",
   "driver",
-  // The row that is selected among the GPUs.
+  // A GPU that is looked at in the place of the user's own.
   "show",
   "search",
   "only",
   "sort",
-  "row",
+  "selected",
+  // The way down the treemap.
+  "within",
   "kernel",
   "block",
   "grid",
@@ -26,14 +30,24 @@ export type Route = Readonly<Record<RouteKey, string>>;
 
 export type RouteChange = Partial<Route>;
 
+const VISITED = "visited";
+
 const NO_LAUNCH = { block: "", grid: "", cluster: "", shared: "", registers: "", args: "" };
 
-export function toView(view: "" | "kernels" | "diagnostics"): RouteChange {
+export const VIEWS = ["", "kernels", "size", "diagnostics"] as const;
+
+export function toView(view: (typeof VIEWS)[number]): RouteChange {
   return { view, kernel: "", ...NO_LAUNCH };
 }
 
-export function toKernel(kernel: string): RouteChange {
-  return { ...toView("kernels"), kernel };
+export function toKernel(key: string): RouteChange {
+  return { ...toView("kernels"), kernel: key, selected: key };
+}
+
+/** Nothing but the user's device carries over to another package or file. */
+export function toPackage(index: number | undefined): RouteChange {
+  const { gpu, driver } = currentRoute();
+  return { ...routeOf(""), gpu, driver, package: String(index ?? "") };
 }
 
 /** The current route, with the change. A link to it adds a step for Back. */
@@ -48,16 +62,26 @@ export function amendRoute(change: RouteChange): void {
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
-/** For a new file. The GPU and the driver are the user's own, so they stay. */
+/** For a new file. */
 export function resetRoute(change: RouteChange): void {
-  const { gpu, driver } = currentRoute();
-  amendRoute({ ...routeOf(""), gpu, driver, ...change });
+  amendRoute({ ...toPackage(undefined), ...change });
 }
 
 export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
   useLayoutEffect(() => {
-    const update = (): void => setRoute(currentRoute());
+    let last = currentRoute();
+    const update = (): void => {
+      // Back and Forward lead to steps that are marked. They change the view, and not the user's device.
+      const { gpu, driver } = history.state === VISITED ? last : currentRoute();
+      history.replaceState(
+        VISITED,
+        "",
+        hrefTo({ gpu, driver, ...(gpu !== currentRoute().gpu && { show: "" }) }),
+      );
+      setRoute((last = currentRoute()));
+    };
+    update();
     addEventListener("hashchange", update);
     return () => removeEventListener("hashchange", update);
   }, []);

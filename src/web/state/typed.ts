@@ -1,8 +1,9 @@
 import { toDriver } from "../../targets/drivers.js";
+import { capabilityOf } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
 import { UsageError } from "../../text/usage-error.js";
 import type { Device } from "../worker/protocol.js";
-import type { Route } from "./route.js";
+import type { Route, RouteChange } from "./route.js";
 
 /** What a field holds: a value, a message for the user, or neither if it is empty. */
 export interface Typed<T> {
@@ -20,10 +21,19 @@ export function typed<T>(text: string, parse: (text: string) => T): Typed<T> {
   }
 }
 
-/** What is not valid counts as not given. The field says so. */
-export function deviceOf({ gpu, driver }: Route): Device {
+/** The device that the views answer for. Nothing while a field is not valid, since any answer would be a guess. */
+export function deviceOf({ gpu, show, driver }: Route): Device | undefined {
+  if (typed(gpu, toGpu).error ?? typed(driver, toDriver).error) return undefined;
   return {
-    gpu: typed(gpu, toGpu).value ? gpu : undefined,
-    driver: typed(driver, toDriver).value ? driver : undefined,
+    gpu: typed(show, toGpu).value ? show : gpu.trim() || undefined,
+    driver: driver.trim() || undefined,
   };
+}
+
+/** A line of nvidia-smi fills both fields. */
+export function fieldsOfLine(line: string): RouteChange | undefined {
+  const gpu = line.includes(",") ? typed(line, toGpu).value : undefined;
+  if (!gpu?.driver) return undefined;
+  const isKnown = typed(gpu.given ?? "", toGpu).value?.sm === gpu.sm;
+  return { gpu: isKnown ? gpu.given! : capabilityOf(gpu.sm), driver: gpu.driver, show: "" };
 }

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Answer, Asked, Question } from "../worker/protocol.js";
-import type { OpenFile } from "./use-file.js";
+import type { OpenPackage } from "./use-file.js";
 
 export interface Answered<T> {
   /** While `isPending`, this is the answer to an earlier question, so that nothing flickers. */
@@ -11,7 +11,7 @@ export interface Answered<T> {
 
 /** Asks the worker whenever the question changes. What is out of date before its turn is not asked. */
 export function useAnswer<Q extends Question>(
-  { client, overview }: OpenFile,
+  { client, opened, index }: Pick<OpenPackage, "client" | "opened" | "index">,
   question: Q,
   asked: Asked<Q>,
 ): Answered<Answer<Q>> {
@@ -23,7 +23,7 @@ export function useAnswer<Q extends Question>(
     queue.current = queue.current.then(async () => {
       if (!isWanted) return;
       try {
-        setLast({ key, value: await client.ask(question, asked) });
+        setLast({ key, value: await client.ask(question, asked, index) });
       } catch (failure) {
         setLast({ key, error: (failure as Error).message });
       }
@@ -31,6 +31,6 @@ export function useAnswer<Q extends Question>(
     return () => {
       isWanted = false;
     };
-  }, [overview, key]);
+  }, [opened, index, key]);
   return { ...last, isPending: last.key !== key };
 }

@@ -1,12 +1,16 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import type { Source } from "../worker/protocol.js";
+import { sourceOfDrop, sourceOfFiles } from "./chosen-files.js";
 
 interface Receivers {
-  readonly onFile: (file: File) => void;
+  readonly onOpen: (source: Source) => void;
   readonly onText: (text: string) => void;
+  /** With a file open, a stray paste must not replace it. */
+  readonly takesPaste: boolean;
 }
 
 /** Takes what is dropped or pasted anywhere on the page. Returns whether a file is over it. */
-export function useDropAndPaste({ onFile, onText }: Receivers): boolean {
+export function useDropAndPaste({ onOpen, onText, takesPaste }: Receivers): boolean {
   const [isDragging, setDragging] = useState(false);
   useLayoutEffect(() => {
     const listeners = new AbortController();
@@ -25,18 +29,23 @@ export function useDropAndPaste({ onFile, onText }: Receivers): boolean {
     });
     on("drop", (event) => {
       setDragging(false);
-      const file = event.dataTransfer?.files[0];
-      if (!file) return;
+      if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      onFile(file);
+      sourceOfDrop(event.dataTransfer).then(
+        (source) => source && onOpen(source),
+        () => alert("A part of what was dropped cannot be read. Try choosing it with the button."),
+      );
     });
-    on("paste", ({ target, clipboardData }) => {
-      if (target instanceof HTMLTextAreaElement || target instanceof HTMLInputElement) return;
-      const [file, text] = [clipboardData?.files[0], clipboardData?.getData("text/plain")];
-      if (file) onFile(file);
+    on("paste", ({ clipboardData }) => {
+      if (!takesPaste) return;
+      const [source, text] = [
+        sourceOfFiles([...(clipboardData?.files ?? [])]),
+        clipboardData?.getData("text/plain"),
+      ];
+      if (source) onOpen(source);
       else if (text) onText(text);
     });
     return () => listeners.abort();
-  }, []);
+  }, [takesPaste]);
   return isDragging;
 }

@@ -1,13 +1,21 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SurveyOverview } from "../../survey/overview.js";
+import { formatOf } from "../../text/sniff.js";
 import { Client } from "../worker/client.js";
-import type { Source } from "../worker/protocol.js";
+import type { Opened, Source } from "../worker/protocol.js";
+import { resetRoute, type RouteChange } from "./route.js";
 
 export interface OpenFile {
   readonly client: Client;
-  readonly overview: SurveyOverview;
+  readonly opened: Opened;
   /** Set for PTX that the user can edit. */
   readonly text: string | undefined;
+}
+
+/** The package that a view is about. */
+export interface OpenPackage extends OpenFile {
+  readonly index: number;
+  readonly overview: SurveyOverview;
 }
 
 export type FileState =
@@ -18,53 +26,82 @@ export type FileState =
 
 export interface FileControl {
   readonly state: FileState;
-  readonly open: (source: Source) => void;
-  readonly openText: (name: string, text: string) => void;
+  /** `route` is where the new file opens. `isUnsaved` is for text that is nowhere else. */
+  readonly open: (source: Source, route?: RouteChange, isUnsaved?: boolean) => void;
   /** Reads the open text again, while its old answers stay on the screen. */
   readonly edit: (text: string) => void;
   readonly close: () => void;
 }
 
+/** A text area with more than this is too slow to type in. */
+const MAX_EDITED_BYTES = 1_000_000;
+const LINT_DELAY_MS = 150;
+
 /** The one file that the page shows. Each file gets a new worker, so a bad one harms no other. */
 export function useFile(): FileControl {
   const [state, setState] = useState<FileState>({ kind: "none" });
-  const current = useRef<Client | undefined>(undefined);
+  const current = useRef<{ client: Client; isUnsaved: boolean; timer?: number } | undefined>(
+    undefined,
+  );
+  useLayoutEffect(() => {
+    window.onbeforeunload = (event) => {
+      if (current.current?.isUnsaved) event.preventDefault();
+    };
+  }, []);
 
-  const read = (client: Client, source: Source, text?: string): void => {
-    client.ask("read", source).then(
-      (overview) => setState({ kind: "open", file: { client, overview, text } }),
+  const read = (client: Client, source: Source): void => {
+    Promise.all([client.ask("read", source), editableText(source)]).then(
+      ([opened, text]) => setState({ kind: "open", file: { client, opened, text } }),
       ({ message }: Error) => setState({ kind: "failed", name: nameOf(source), message }),
     );
   };
-  const close = (): void => {
-    current.current?.close();
+  /** Gives false if the user keeps the open text. */
+  const close = (): boolean => {
+    if (
+      current.current?.isUnsaved &&
+      !confirm("The PTX in the editor is not saved anywhere. Discard it?")
+    )
+      return false;
+    clearTimeout(current.current?.timer);
+    current.current?.client.close();
+    current.current = undefined;
     setState({ kind: "none" });
+    return true;
   };
-  const open = (source: Source, text?: string): void => {
-    close();
-    const name = nameOf(source);
-    setState({ kind: "reading", name, share: undefined });
-    current.current = new Client((bytes) =>
-      setState((last) =>
-        last.kind === "reading" && source instanceof File
-          ? { ...last, share: bytes / source.size }
-          : last,
-      ),
-    );
-    read(current.current, source, text);
-  };
+
   return {
     state,
-    open,
-    openText: (name, text) => open(new File([text], name), text),
+    open(source, route, isUnsaved = false) {
+      if (!close()) return;
+      if (route) resetRoute(route);
+      setState({ kind: "reading", name: nameOf(source), share: undefined });
+      const client = new Client((share) =>
+        setState((last) => (last.kind === "reading" ? { ...last, share } : last)),
+      );
+      current.current = { client, isUnsaved };
+      read(client, source);
+    },
     edit(text) {
-      if (state.kind !== "open") return;
-      read(state.file.client, new File([text], state.file.overview.file), text);
+      const own = current.current;
+      if (!own || state.kind !== "open") return;
+      own.isUnsaved = text.trim() !== "";
+      clearTimeout(own.timer);
+      own.timer = setTimeout(
+        () => read(own.client, new File([text], state.file.opened.file)),
+        LINT_DELAY_MS,
+      );
     },
     close,
   };
 }
 
 function nameOf(source: Source): string {
-  return source instanceof File ? source.name : "the report";
+  return "base64" in source ? "the report" : source.name;
+}
+
+async function editableText(source: Source): Promise<string | undefined> {
+  if (!(source instanceof File) || !source.name.endsWith(".ptx") || source.size > MAX_EDITED_BYTES)
+    return undefined;
+  const bytes = new Uint8Array(await source.arrayBuffer());
+  return formatOf(bytes) ? undefined : new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { isAtLeast, type Verdict } from "../../analysis/load/verdict.js";
 import type { GpuCompat } from "../../queries/compat.js";
-import { showKernels } from "../../report/compat.js";
+import { showDrivers } from "../../report/compat.js";
 import { showCount } from "../parts/numbers.js";
 import { capitalized } from "../parts/prose.js";
 import { Status, type Tone } from "../parts/status.js";
@@ -9,17 +10,23 @@ interface Props {
   readonly gpu: GpuCompat;
 }
 
-export const COVERAGE_TONES: Readonly<Record<GpuCompat["kernels"], Tone>> = {
-  all: "good",
-  some: "partial",
-  none: "bad",
+export const VERDICT_TONES: Readonly<Record<Verdict, Tone>> = {
+  yes: "good",
+  likely: "good",
   unknown: "unknown",
+  partly: "partial",
+  no: "bad",
 };
 
-const PARTS = { cubin: "cubin", jit: "PTX, by JIT", missing: "missing" } as const;
+const PARTS = { cubin: "cubin", jit: "PTX, by JIT", missing: "not loaded" } as const;
 
-export function CoverageStatus({ gpu }: Props): VNode {
-  return <Status tone={COVERAGE_TONES[gpu.kernels]}>{capitalized(showKernels(gpu))}</Status>;
+export function VerdictStatus({ verdict }: { readonly verdict: Verdict }): VNode {
+  return <Status tone={VERDICT_TONES[verdict]}>{capitalized(verdict)}</Status>;
+}
+
+/** Beside a problem, the drivers for what does load would read as the way out. */
+export function workingDrivers(gpu: GpuCompat): string | null {
+  return isAtLeast(gpu.verdict, "likely") ? showDrivers(gpu) : null;
 }
 
 /** Solid, hatched and empty, so that it reads without its colours. */

@@ -1,18 +1,25 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { RuleInfo } from "../../lint/rule.js";
-import type { Location, ReportedDiagnostic } from "../../queries/file-result.js";
-import { hasLine, insideOf } from "../../report/pretty.js";
+import { withoutParameters } from "../../names/shorten.js";
+import type { Location } from "../../queries/file-result.js";
+import { describeSource, hasLine, insideOf } from "../../report/pretty.js";
+import type { SurveyOverview } from "../../survey/overview.js";
+import type { Severity } from "../../text/diagnostic.js";
+import { groupBy } from "../../text/group.js";
+import { printable } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
 import { showCount, showCounted } from "../parts/numbers.js";
 import { Empty } from "../parts/placeholder.js";
-import { capitalized, Prose } from "../parts/prose.js";
-import { Status } from "../parts/status.js";
-import type { OpenFile } from "../state/use-file.js";
+import { Prose } from "../parts/prose.js";
+import { Status, type Tone } from "../parts/status.js";
+import { hrefTo, toKernel } from "../state/route.js";
+import type { OpenPackage } from "../state/use-file.js";
 import { Editor, selectIn } from "./editor.js";
 
 interface Props {
-  readonly file: OpenFile;
+  readonly file: OpenPackage;
+  readonly isHidden: boolean;
   readonly onEdit: (text: string) => void;
 }
 
@@ -20,14 +27,17 @@ interface Props {
 type GoTo = ((location: Location) => void) | undefined;
 
 /** What `lint` finds, beside the editor if the text can be edited. */
-export function Diagnostics({ file: { overview, text }, onEdit }: Props): VNode {
+export function Diagnostics({ file: { overview, text }, isHidden, onEdit }: Props): VNode {
   const area = useRef<HTMLTextAreaElement>(null);
   const { diagnostics, errors, warnings, omitted, rules } = overview;
   const goTo: GoTo = text === undefined ? undefined : (to) => selectIn(area.current!, to);
+  const errorsFirst = diagnostics.toSorted(
+    (a, b) => Number(b.severity === "error") - Number(a.severity === "error"),
+  );
   const isBlank = text?.trim() === "";
   const summary = `${showCounted(errors, "error")}, ${showCounted(warnings, "warning")}`;
   return (
-    <div class={text === undefined ? "diagnostics" : "diagnostics columns"}>
+    <div class={text === undefined ? "diagnostics" : "diagnostics columns"} hidden={isHidden}>
       {text !== undefined && (
         <Editor area={area} text={text} marks={isBlank ? [] : diagnostics} onEdit={onEdit} />
       )}
@@ -41,11 +51,15 @@ export function Diagnostics({ file: { overview, text }, onEdit }: Props): VNode 
             <p class="muted">Headers are checked. Instructions are not.</p>
           </Empty>
         ) : (
-          <ol>
-            {diagnostics.map((diagnostic) => (
-              <Diagnostic diagnostic={diagnostic} rule={rules.get(diagnostic.rule)!} goTo={goTo} />
-            ))}
-          </ol>
+          [...groupBy(errorsFirst, ({ rule }) => rule)].map(([id, own]) => (
+            <Group
+              key={id}
+              rule={rules.get(id)!}
+              diagnostics={own}
+              isOpen={diagnostics.length <= PAGE}
+              goTo={goTo}
+            />
+          ))
         )}
         {omitted && <p class="card-foot">{showCount(omitted)} more are not shown.</p>}
       </Card>
@@ -53,21 +67,64 @@ export function Diagnostics({ file: { overview, text }, onEdit }: Props): VNode 
   );
 }
 
-interface DiagnosticProps {
-  readonly diagnostic: ReportedDiagnostic;
+/** How many diagnostics of a rule are shown at a time. */
+const PAGE = 10;
+
+interface GroupProps {
   readonly rule: RuleInfo;
+  readonly diagnostics: SurveyOverview["diagnostics"];
+  readonly isOpen: boolean;
   readonly goTo: GoTo;
 }
 
-function Diagnostic({ diagnostic, rule, goTo }: DiagnosticProps): VNode {
-  const { severity, message, related = [] } = diagnostic;
-  const tone = severity === "error" ? "bad" : "warning";
+function Group({ rule, diagnostics, isOpen, goTo }: GroupProps): VNode {
+  const [count, setCount] = useState(PAGE);
+  const { severity } = diagnostics[0]!;
   return (
-    <li class={`diagnostic ${tone}`}>
-      <div class="diagnostic-head">
-        <Status tone={tone}>{capitalized(severity)}</Status>
-        <Place location={diagnostic} goTo={goTo} />
+    <details class="rule-group" open={isOpen}>
+      <summary>
+        <Status tone={toneOf(severity)}>{showCounted(diagnostics.length, severity)}</Status>{" "}
         <span class="rule">{rule.id}</span>
+      </summary>
+      <p class="explanation">
+        <b>Rule:</b> <Prose text={`${rule.summary} ${rule.explanation}`} />
+      </p>
+      <ol>
+        {diagnostics.slice(0, count).map((diagnostic) => (
+          <Diagnostic diagnostic={diagnostic} goTo={goTo} />
+        ))}
+      </ol>
+      {diagnostics.length > count && (
+        <button class="card-foot" onClick={() => setCount(count + 5 * PAGE)}>
+          Show more of the other {showCount(diagnostics.length - count)}
+        </button>
+      )}
+    </details>
+  );
+}
+
+function toneOf(severity: Severity): Tone {
+  return severity === "error" ? "bad" : "warning";
+}
+
+function Diagnostic({
+  diagnostic,
+  goTo,
+}: {
+  readonly diagnostic: GroupProps["diagnostics"][number];
+  readonly goTo: GoTo;
+}): VNode {
+  const { severity, message, related = [], key, kernel, demangled = kernel, source } = diagnostic;
+  return (
+    <li class={`diagnostic ${toneOf(severity)}`}>
+      <div class="diagnostic-head">
+        {key !== undefined && (
+          <a class="mono kernel-link" href={hrefTo(toKernel(key))} title={demangled}>
+            {printable(withoutParameters(demangled!))}
+          </a>
+        )}
+        <Place location={diagnostic} goTo={goTo} />
+        {source && <span class="muted">{describeSource(source)}</span>}
       </div>
       <p>
         <Prose text={message} />
@@ -81,9 +138,6 @@ function Diagnostic({ diagnostic, rule, goTo }: DiagnosticProps): VNode {
           <Excerpt location={other} />
         </>
       ))}
-      <p class="explanation">
-        <b>Rule:</b> <Prose text={`${rule.summary} ${rule.explanation}`} />
-      </p>
     </li>
   );
 }

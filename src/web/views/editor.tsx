@@ -1,5 +1,5 @@
 import type { RefObject, VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Location, ReportedDiagnostic } from "../../queries/file-result.js";
 import { Card } from "../parts/card.js";
 import { Icon } from "../parts/icon.js";
@@ -13,21 +13,19 @@ interface Props {
 }
 
 const LINE_HEIGHT = 20;
-const LINT_DELAY_MS = 150;
 
 /** A text area with line numbers, and a mark on each line that has a diagnostic. */
 export function Editor({ area, text, marks, onEdit }: Props): VNode {
   const [draft, setDraft] = useState(text);
   const [scrollTop, setScrollTop] = useState(0);
-  const timer = useRef<number | undefined>(undefined);
+
   useLayoutEffect(() => {
     if (text === "") area.current!.focus();
   }, []);
 
   const onInput = (next: string): void => {
     setDraft(next);
-    clearTimeout(timer.current);
-    timer.current = setTimeout(() => onEdit(next), LINT_DELAY_MS);
+    onEdit(next);
   };
   // Only the lines on the screen get a number.
   const first = Math.floor(scrollTop / LINE_HEIGHT) + 1;

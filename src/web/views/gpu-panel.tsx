@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { CUDA_ERRORS } from "../../analysis/load/describe-failure.js";
-import { showDrivers } from "../../report/compat.js";
+import { isQuiet } from "../../report/compat.js";
+import { sum } from "../../text/group.js";
 import { printable } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
 import { showCount, showCounted } from "../parts/numbers.js";
@@ -10,18 +11,15 @@ import { Prose } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
 import { hrefTo, toKernel, toView } from "../state/route.js";
 import { useAnswer } from "../state/use-answer.js";
-import type { OpenFile } from "../state/use-file.js";
-import type { GpuAnswer } from "../worker/protocol.js";
-import { COVERAGE_TONES } from "./coverage.js";
+import type { OpenPackage } from "../state/use-file.js";
+import { type GpuAnswer, MAX_PROBLEMS } from "../worker/protocol.js";
+import { VERDICT_TONES, workingDrivers } from "./coverage.js";
 
 interface Props {
-  readonly file: OpenFile;
+  readonly file: OpenPackage;
   readonly gpu: string;
   readonly driver: string | undefined;
 }
-
-/** A wheel can have a problem in each of hundreds of members. The largest come first. */
-const MAX_PROBLEMS = 5;
 
 /** One GPU: what loads, what does not, why, and the way out. */
 export function GpuPanel({ file, gpu, driver }: Props): VNode {
@@ -33,8 +31,11 @@ export function GpuPanel({ file, gpu, driver }: Props): VNode {
   }, [answer?.capability]);
   if (!answer) return <Unanswered error={error} />;
 
-  const { capability, name, names, generation, kernels, problems, notes, missing } = answer;
-  const drivers = showDrivers(answer);
+  const { capability, name, names, generation, notes } = answer;
+  const drivers = workingDrivers(answer);
+  const problems = answer.problems.filter((problem) => !isQuiet(problem, answer.verdict));
+  const missing = sum(problems.map((problem) => problem.missing));
+  const forOthers = sum(answer.problems.map((problem) => problem.missing)) - missing;
   return (
     <Card
       title={name ?? names[0] ?? generation}
@@ -43,19 +44,25 @@ export function GpuPanel({ file, gpu, driver }: Props): VNode {
     >
       <div class="card-body">
         <div ref={verdict} class="verdict" role="status">
-          <Callout tone={COVERAGE_TONES[kernels]}>
+          <Callout tone={VERDICT_TONES[answer.verdict]}>
             <strong>{verdictOf(answer)}</strong>
-            {answer.loads && <p>Best image: {answer.reason}</p>}
+            {answer.loads && <p>From: {answer.summary}</p>}
             {drivers && <p>Drivers: {drivers}</p>}
           </Callout>
         </div>
+        {forOthers > 0 && (
+          <p class="muted">
+            {showCounted(forOthers, "kernel")} {forOthers === 1 ? "is" : "are"} meant for other
+            GPUs.
+          </p>
+        )}
         {notes.map((note) => (
           <p class="muted">
             <Prose text={note} />
           </p>
         ))}
         {problems.slice(0, MAX_PROBLEMS).map((problem) => (
-          <Problem problem={problem} gpu={gpu} />
+          <Problem problem={problem} />
         ))}
         {problems.length > MAX_PROBLEMS && (
           <p class="muted">
@@ -63,11 +70,8 @@ export function GpuPanel({ file, gpu, driver }: Props): VNode {
             kernel to see its reason.
           </p>
         )}
-        {!!missing && (
-          <a
-            class="button"
-            href={hrefTo({ ...toView("kernels"), gpu, only: "missing", search: "", row: "" })}
-          >
+        {missing > 0 && (
+          <a class="button" href={hrefTo({ ...toView("kernels"), only: "missing", search: "" })}>
             List all missing kernels
           </a>
         )}
@@ -76,28 +80,25 @@ export function GpuPanel({ file, gpu, driver }: Props): VNode {
   );
 }
 
-function verdictOf({ kernels, served, missing }: GpuAnswer): string {
-  switch (kernels) {
-    case "all":
-      return served ? "All kernels load" : "The code loads, and has no kernels";
-    case "some":
-      return served === null || missing === null
-        ? "Only some kernels load"
-        : `Only ${showCount(served)} of ${showCounted(served + missing, "kernel")} can load`;
-    case "none":
-      return "No kernel loads";
+function verdictOf({ verdict, served, missing }: GpuAnswer): string {
+  switch (verdict) {
+    case "yes":
+      return served === 0 ? "Yes: the code loads, and has no kernels" : "Yes: all kernels load";
+    case "likely":
+      return "Likely: it is built for this GPU";
     case "unknown":
-      return "Some or all kernels load";
+      return "Unknown: a part of the code cannot be read";
+    case "partly":
+      return served === null || missing === null
+        ? "Partly: only some kernels load"
+        : `Partly: only ${showCount(served)} of ${showCounted(served + missing, "kernel")} can load`;
+    case "no":
+      return "No kernel loads";
   }
 }
 
-interface ProblemProps {
-  readonly problem: GpuAnswer["problems"][number];
-  readonly gpu: string;
-}
-
-function Problem({ problem, gpu }: ProblemProps): VNode {
-  const { member, missing, examples, error, why, fix } = problem;
+function Problem({ problem }: { readonly problem: GpuAnswer["problems"][number] }): VNode {
+  const { member, missing, examples, error, why, fix, cause } = problem;
   return (
     <dl class="problem">
       {member !== null && (
@@ -106,10 +107,14 @@ function Problem({ problem, gpu }: ProblemProps): VNode {
           <dd class="mono">{printable(member)}</dd>
         </>
       )}
-      <dt>Error</dt>
-      <dd>
-        “{CUDA_ERRORS[error]}”<div class="mono muted">{error}</div>
-      </dd>
+      {cause !== "unread" && (
+        <>
+          <dt>Error</dt>
+          <dd>
+            “{CUDA_ERRORS[error]}”<div class="mono muted">{error}</div>
+          </dd>
+        </>
+      )}
       <dt>Why</dt>
       <dd>
         <Prose text={`${why}.`} />
@@ -123,9 +128,9 @@ function Problem({ problem, gpu }: ProblemProps): VNode {
           <dt>Missing</dt>
           <dd>
             <ul class="names">
-              {examples.map(({ name, label, demangled }) => (
+              {examples.map(({ key, label, demangled }) => (
                 <li>
-                  <a href={hrefTo({ ...toKernel(name), gpu })} title={demangled}>
+                  <a href={hrefTo(toKernel(key))} title={demangled}>
                     {label}
                   </a>
                 </li>

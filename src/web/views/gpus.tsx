@@ -3,27 +3,23 @@ import { useState } from "preact/hooks";
 import { describeImage } from "../../analysis/load/describe-failure.js";
 import type { GpuCompat } from "../../queries/compat.js";
 import type { ImageGroup } from "../../queries/contents-summary.js";
-import { showDrivers } from "../../report/compat.js";
+import { showKernels } from "../../report/compat.js";
 import { capabilityOf } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
 import { Card, Scroller } from "../parts/card.js";
 import { NO_VALUE, showCount, showSize } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
-import { hrefTo, type Route } from "../state/route.js";
-import { deviceOf, typed } from "../state/typed.js";
+import { Prose } from "../parts/prose.js";
+import { hrefTo } from "../state/route.js";
+import { typed } from "../state/typed.js";
 import { useAnswer } from "../state/use-answer.js";
-import type { OpenFile } from "../state/use-file.js";
-import { CoverageBar, CoverageLegend, CoverageStatus } from "./coverage.js";
+import { CoverageBar, CoverageLegend, VerdictStatus, workingDrivers } from "./coverage.js";
+import { AskForGpu } from "./device-fields.js";
 import { GpuPanel } from "./gpu-panel.js";
-
-interface Props {
-  readonly file: OpenFile;
-  readonly route: Route;
-}
+import type { ViewProps } from "./workspace.js";
 
 /** Where it runs: every GPU, and the reasons for one of them. */
-export function Gpus({ file, route }: Props): VNode {
-  const { gpu: ownName, driver } = deviceOf(route);
+export function Gpus({ file, route, device: { gpu: shown, driver } }: ViewProps): VNode {
   const { value: gpus, error, isPending } = useAnswer(file, "gpus", { driver });
   const [showsOld, setShowsOld] = useState(false);
   if (!gpus) return <Unanswered error={error} />;
@@ -35,18 +31,10 @@ export function Gpus({ file, route }: Props): VNode {
   const rows = gpus.filter((gpu) => showsOld || isListed(gpu)).reverse();
   return (
     <div class="gpus">
-      {selected ? (
-        <GpuPanel file={file} gpu={selected === own ? ownName! : selected} driver={driver} />
+      {shown ? (
+        <GpuPanel file={file} gpu={shown} driver={driver} />
       ) : (
-        <Card title="Your GPU">
-          <div class="card-body">
-            <p>Type your GPU above, or select one in the table, to see what loads on it and why.</p>
-            <p class="muted">This command prints its name and its driver:</p>
-            <pre class="command">
-              nvidia-smi <span>--query-gpu=name,driver_version</span> <span>--format=csv</span>
-            </pre>
-          </div>
-        </Card>
+        <AskForGpu text="Type your GPU above, or select one in the table, to see what loads on it and why." />
       )}
       <Card
         title={`What loads with ${driver ? `driver ${driver}` : "a suitable driver"}`}
@@ -57,8 +45,9 @@ export function Gpus({ file, route }: Props): VNode {
           <thead>
             <tr>
               <th>GPU</th>
-              <th class="wide-only">Generation</th>
-              <th>Kernels</th>
+
+              <th>Verdict</th>
+              <th class="wide-only">Kernels</th>
               <th class="wide-only">Share</th>
               <th>Why</th>
               <th class="wide-only">Drivers</th>
@@ -98,26 +87,27 @@ interface RowProps {
 }
 
 function GpuRow({ gpu, isOwn, isSelected }: RowProps): VNode {
-  const { capability, names, generation, reason, loads, jit, served } = gpu;
-  // The reason names only the best image, which may not be the only kind.
-  const how = !loads || !jit ? "" : jit === served ? ", by JIT" : `, ${showCount(jit)} by JIT`;
+  const { capability, names, generation, summary, loads, verdict } = gpu;
   return (
     <tr class={isSelected ? "selected" : undefined}>
       <th scope="row">
         <a href={hrefTo({ show: isOwn ? "" : capability })} aria-current={isSelected}>
-          <b>{capability}</b> {names.slice(0, 2).join(", ")}
+          <b>{capability}</b> {names.slice(0, 2).join(", ") || generation}
         </a>
         {isOwn && <span class="tag">yours</span>}
       </th>
-      <td class="wide-only muted">{generation}</td>
+
       <td>
-        <CoverageStatus gpu={gpu} />
+        <VerdictStatus verdict={verdict} />
       </td>
+      <td class="wide-only">{showKernels(gpu)}</td>
       <td class="wide-only">
         <CoverageBar gpu={gpu} />
       </td>
-      <td class={loads ? undefined : "muted"}>{reason + how}</td>
-      <td class="wide-only muted">{showDrivers(gpu) ?? NO_VALUE}</td>
+      <td class={loads ? undefined : "muted"}>
+        <Prose text={summary} />
+      </td>
+      <td class="wide-only muted">{workingDrivers(gpu) ?? NO_VALUE}</td>
     </tr>
   );
 }

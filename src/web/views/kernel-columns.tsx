@@ -2,7 +2,7 @@ import type { ComponentChild } from "preact";
 import { showBlock, showCluster } from "../../report/figures.js";
 import { NO_VALUE, showCount, showSize } from "../parts/numbers.js";
 import { Status } from "../parts/status.js";
-import type { NamedRow, SortKey } from "../worker/protocol.js";
+import { hasFigures, type NamedRow, type SortKey } from "../worker/protocol.js";
 
 export interface KernelColumn {
   readonly key: SortKey;
@@ -18,13 +18,20 @@ export const KERNEL_COLUMNS: readonly KernelColumn[] = [
   { key: "block", title: "Block", cell: showBounds },
   { key: "registers", title: "Registers", isNumber: true, cell: (row) => showCount(row.registers) },
   { key: "budget", title: "Budget", isNumber: true, cell: (row) => showCount(row.registerBudget) },
-  { key: "shared", title: "Shared", isNumber: true, cell: (row) => showSize(row.sharedBytes) },
+  {
+    key: "shared",
+    title: "Shared",
+    isNumber: true,
+    cell: (row) => showSize(hasFigures(row) ? row.sharedBytes : null),
+  },
   { key: "stack", title: "Stack", isNumber: true, cell: (row) => showSize(row.stackBytes) },
+  { key: "spills", title: "Spills", isNumber: true, cell: (row) => showCount(row.spills ?? null) },
   { key: "code", title: "Code", isNumber: true, cell: (row) => showSize(row.codeBytes) },
 ];
 
 function showLoads({ loads }: NamedRow): ComponentChild {
   if (loads === null) return <Status tone="unknown">unknown</Status>;
+  if (loads === "other GPUs") return <span class="muted">other GPUs</span>;
   if (loads === "missing") return <Status tone="bad">missing</Status>;
   return <Status tone="good">{loads === "jit" ? "by JIT" : "cubin"}</Status>;
 }

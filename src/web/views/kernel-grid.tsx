@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Icon } from "../parts/icon.js";
-import type { KernelSearch, KernelWindow, NamedRow } from "../worker/protocol.js";
+import type { KernelWindow, NamedRow } from "../worker/protocol.js";
 import type { KernelColumn } from "./kernel-columns.js";
 
 interface Range {
@@ -11,13 +11,11 @@ interface Range {
 
 interface Props {
   readonly columns: readonly KernelColumn[];
-  readonly search: KernelSearch;
   readonly found: KernelWindow;
-  /** The row that is active at first, and again when the search changes. */
-  readonly firstRow: number;
+  readonly onSelect: (key: string) => void;
   readonly onRange: (range: Range) => void;
   readonly onSort: (column: KernelColumn) => void;
-  readonly onOpen: (name: string, row: number) => void;
+  readonly onOpen: (key: string) => void;
 }
 
 const ROW_HEIGHT = 34;
@@ -32,18 +30,26 @@ export function rangeAround(top: number): Range {
 
 /** A table of which only the rows near the screen exist. It is one stop for Tab: arrows move in it. */
 export function KernelGrid(props: Props): VNode {
-  const { columns, search, found, firstRow, onRange, onSort, onOpen } = props;
-  const { total, start, rows } = found;
+  const { columns, found, onSelect, onRange, onSort, onOpen } = props;
+  const { total, start, rows, search, selectedRow } = found;
   const grid = useRef<HTMLDivElement>(null);
-  const [wanted, setActive] = useState(firstRow);
-  const active = Math.min(wanted, total - 1);
+  // A row that a key has moved to. Its kernel may not be known yet.
+  const [wanted, setWanted] = useState<number | undefined>(undefined);
+  const active = Math.min(wanted ?? selectedRow ?? 0, total - 1);
   const activeRow = rows[active - start];
   const onScroll = (): void => onRange(rangeAround(grid.current!.scrollTop / ROW_HEIGHT));
 
   useLayoutEffect(() => {
-    const { clientHeight } = grid.current!;
-    setActive(firstRow);
-    grid.current!.scrollTop = firstRow * ROW_HEIGHT - clientHeight / 2;
+    if (wanted !== undefined && activeRow) onSelect(activeRow.key);
+  }, [wanted, activeRow === undefined]);
+  const order = search.descending ? "descending" : "ascending";
+  const lastOrder = useRef(search.sort + order);
+  useLayoutEffect(() => {
+    // Whoever sorts wants to see the first rows. Any other change keeps the selected kernel in view.
+    const row = lastOrder.current === search.sort + order ? (selectedRow ?? 0) : 0;
+    lastOrder.current = search.sort + order;
+    setWanted(undefined);
+    grid.current!.scrollTop = row * ROW_HEIGHT - grid.current!.clientHeight / 2;
     onScroll();
   }, [JSON.stringify(search)]);
 
@@ -55,7 +61,7 @@ export function KernelGrid(props: Props): VNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     const element = grid.current!;
     if (event.target !== element || event.altKey) return;
-    if (event.key === "Enter" && activeRow) return onOpen(activeRow.name, active);
+    if (event.key === "Enter" && activeRow) return onOpen(activeRow.key);
     // The heading takes the room of one row.
     const page = Math.floor(element.clientHeight / ROW_HEIGHT) - 1;
     const steps: Readonly<Record<string, number>> = {
@@ -70,12 +76,11 @@ export function KernelGrid(props: Props): VNode {
     if (step === undefined) return;
     event.preventDefault();
     const next = clamp(active + step, 0, total - 1);
-    setActive(next);
+    setWanted(next);
     const lowest = (next + 2) * ROW_HEIGHT - element.clientHeight;
     element.scrollTop = clamp(element.scrollTop, lowest, next * ROW_HEIGHT);
   };
 
-  const order = search.descending ? "descending" : "ascending";
   return (
     <div
       ref={grid}
@@ -141,7 +146,7 @@ function Row({ row, index, isActive, columns, onOpen }: RowProps): VNode {
       role="row"
       aria-rowindex={index + 2}
       aria-selected={isActive}
-      onClick={() => onOpen(row.name, index)}
+      onClick={() => onOpen(row.key)}
     >
       {cells}
     </div>

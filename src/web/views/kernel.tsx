@@ -4,29 +4,25 @@ import type { ListedKernel } from "../../model/kernel.js";
 import { showBlock, showCluster } from "../../report/figures.js";
 import { printableLines } from "../../report/theme.js";
 import type { KernelDetail } from "../../survey/kernel-detail.js";
+import { describeGpu } from "../../targets/gpus.js";
+import { toGpu } from "../../targets/target.js";
 import { printable } from "../../text/phrase.js";
 import { Card, Scroller } from "../parts/card.js";
 import { Icon } from "../parts/icon.js";
 import { NO_VALUE, showCount, showSize } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
-import { hrefTo, toView, type Route } from "../state/route.js";
-import { deviceOf } from "../state/typed.js";
+import { Callout } from "../parts/status.js";
+import { hrefTo, toView } from "../state/route.js";
 import { useAnswer } from "../state/use-answer.js";
-import type { OpenFile } from "../state/use-file.js";
 import { Launch } from "./launch.js";
 import { Parameters } from "./parameters.js";
-
-interface Props {
-  readonly file: OpenFile;
-  readonly route: Route;
-}
+import type { ViewProps } from "./workspace.js";
 
 const LONGEST_REPEATED_NAME = 32;
 
 /** One kernel: its figures, a launch, its parameters, its header and its images. */
-export function Kernel({ file, route }: Props): VNode {
-  const device = deviceOf(route);
-  const asked = { ...device, name: route.kernel };
+export function Kernel({ file, route, device }: ViewProps): VNode {
+  const asked = { ...device, key: route.kernel };
   const { value: detail, error, isPending } = useAnswer(file, "kernel", asked);
   const back = (
     <a class="back" href={hrefTo(toView("kernels"))}>
@@ -56,10 +52,16 @@ export function Kernel({ file, route }: Props): VNode {
           </details>
         )}
       </div>
+      {device.gpu && !copies.some(({ isLoaded }) => isLoaded) && (
+        <Callout tone="unknown">
+          {describeGpu(toGpu(capability))} loads no image of this kernel that can be read. These are
+          the figures of the {imageOf(kernel)}.
+        </Callout>
+      )}
       <Figures kernel={kernel} />
-      <Launch file={file} route={route} gpu={device.gpu ?? capability} />
+      <Launch file={file} route={route} device={device} gpu={device.gpu ?? capability} />
       <div class="columns">
-        <Parameters layout={layout} />
+        <Parameters layout={layout} arch={kernel.arch} />
         <div class="stack">
           {header !== null && <Header text={header} name={name} />}
           <Copies copies={copies} />
@@ -78,6 +80,7 @@ function Figures({ kernel }: { readonly kernel: ListedKernel }): VNode {
     "Register budget": showCount(kernel.registerBudget),
     "Static shared": showSize(kernel.sharedBytes),
     Stack: showSize(kernel.stackBytes),
+    Spills: showCount(kernel.spills ?? null),
     Code: showSize(kernel.codeBytes),
   };
   return (
@@ -122,6 +125,7 @@ function Copies({ copies }: Pick<KernelDetail, "copies">): VNode {
               <th class="number">Registers</th>
               <th class="number">Shared</th>
               <th class="number">Stack</th>
+              <th class="number">Spills</th>
               <th class="number">Code</th>
               {members.length > 1 && <th>In</th>}
             </tr>
@@ -136,6 +140,7 @@ function Copies({ copies }: Pick<KernelDetail, "copies">): VNode {
                 <td class="number">{showCount(copy.registers)}</td>
                 <td class="number">{showSize(copy.sharedBytes)}</td>
                 <td class="number">{showSize(copy.stackBytes)}</td>
+                <td class="number">{showCount(copy.spills ?? null)}</td>
                 <td class="number">{showSize(copy.codeBytes)}</td>
                 {members.length > 1 && <td class="mono">{printable(copy.member ?? "")}</td>}
               </tr>

@@ -4,36 +4,34 @@ import { describeGpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
 import { showCount, showCounted } from "../parts/numbers.js";
 import { Empty, Unanswered } from "../parts/placeholder.js";
-import { amendRoute, hrefTo, toKernel, type Route } from "../state/route.js";
-import { deviceOf } from "../state/typed.js";
+import { amendRoute, hrefTo, type Route, toKernel } from "../state/route.js";
 import { useAnswer } from "../state/use-answer.js";
-import type { OpenFile } from "../state/use-file.js";
-import type { KernelSearch } from "../worker/protocol.js";
+import type { Device, KernelSearch } from "../worker/protocol.js";
 import { KERNEL_COLUMNS, type KernelColumn } from "./kernel-columns.js";
 import { KernelGrid, rangeAround } from "./kernel-grid.js";
-
-interface Props {
-  readonly file: OpenFile;
-  readonly route: Route;
-}
+import type { ViewProps } from "./workspace.js";
 
 /** Every kernel, to search and to sort. */
-export function Kernels({ file, route }: Props): VNode {
-  const search = searchOf(route);
+export function Kernels({ file, route, device }: ViewProps): VNode {
+  const search = searchOf(route, device);
   const { gpu, onlyMissing, sort, descending } = search;
-  const firstRow = Math.max(parseInt(route.row) || 0, 0);
-  const [range, setRange] = useState(() => rangeAround(firstRow));
-  const { value: found, error, isPending } = useAnswer(file, "kernels", { search, ...range });
+  const [selected, setSelected] = useState(route.selected);
+  const [range, setRange] = useState(() => rangeAround(0));
+  const {
+    value: found,
+    error,
+    isPending,
+  } = useAnswer(file, "kernels", { search, selected, ...range });
   const all = file.overview.kernels;
 
   const sortBy = ({ key, isNumber = false }: KernelColumn): void => {
     const isDescending = key === sort ? !descending : isNumber;
-    amendRoute({ sort: isDescending ? `-${key}` : key, row: "" });
+    amendRoute({ sort: isDescending ? `-${key}` : key });
   };
-  const openKernel = (name: string, row: number): void => {
-    // So that Back returns to this row.
-    amendRoute({ row: String(row) });
-    location.hash = hrefTo(toKernel(name));
+  const openKernel = (key: string): void => {
+    // So that Back returns to this kernel.
+    amendRoute({ selected: key });
+    location.hash = hrefTo(toKernel(key));
   };
   return (
     <section class="card kernels" aria-label="Kernels" aria-busy={isPending}>
@@ -41,17 +39,17 @@ export function Kernels({ file, route }: Props): VNode {
         <input
           type="search"
           aria-label="Search the kernels"
-          placeholder="Search by name"
+          placeholder="Search by name or pattern"
           spellcheck={false}
           value={route.search}
-          onInput={({ currentTarget }) => amendRoute({ search: currentTarget.value, row: "" })}
+          onInput={({ currentTarget }) => amendRoute({ search: currentTarget.value })}
         />
         {gpu && (
           <label class="check">
             <input
               type="checkbox"
               checked={onlyMissing}
-              onChange={() => amendRoute({ only: onlyMissing ? "" : "missing", row: "" })}
+              onChange={() => amendRoute({ only: onlyMissing ? "" : "missing" })}
             />
             Only missing
           </label>
@@ -65,14 +63,17 @@ export function Kernels({ file, route }: Props): VNode {
         <Unanswered error={error} />
       ) : found.total === 0 ? (
         <Empty tone="unknown" title={all > 0 ? "No kernel matches" : "This file has no kernels"}>
-          {route.search && <p class="muted">A name must have each word of the search.</p>}
+          {route.search && (
+            <p class="muted">
+              A name must have each word of the search, or match it with * as the wildcard.
+            </p>
+          )}
         </Empty>
       ) : (
         <KernelGrid
           columns={KERNEL_COLUMNS.filter(({ key }) => gpu || key !== "loads")}
-          search={search}
           found={found}
-          firstRow={firstRow}
+          onSelect={setSelected}
           onRange={(next) => setRange((last) => (last.start === next.start ? last : next))}
           onSort={sortBy}
           onOpen={openKernel}
@@ -80,7 +81,7 @@ export function Kernels({ file, route }: Props): VNode {
       )}
       <p class="card-foot">
         {gpu
-          ? `The figures are those of the images that ${describeGpu(toGpu(gpu))} loads.`
+          ? `The figures are those of the images that ${describeGpu(toGpu(gpu))} loads. A kernel that it does not get has none.`
           : "Each figure is the highest of the kernel's images. Type your GPU to see its own."}{" "}
         The budget is the most registers that ptxas may give a thread.
       </p>
@@ -88,8 +89,7 @@ export function Kernels({ file, route }: Props): VNode {
   );
 }
 
-function searchOf(route: Route): KernelSearch {
-  const device = deviceOf(route);
+function searchOf(route: Route, device: Device): KernelSearch {
   const column = KERNEL_COLUMNS.find(({ key }) => key === route.sort.replace(/^-/, ""));
   return {
     ...device,

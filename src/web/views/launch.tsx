@@ -9,24 +9,17 @@ import type { LaunchCurves } from "../../survey/kernel-detail.js";
 import { counted } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
 import { Field } from "../parts/field.js";
+import { showCounted } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
 import { capitalized, Prose } from "../parts/prose.js";
 import { Callout, Status } from "../parts/status.js";
-import type { Route } from "../state/route.js";
-import { deviceOf, typed } from "../state/typed.js";
+import { typed } from "../state/typed.js";
 import { useAnswer } from "../state/use-answer.js";
-import type { OpenFile } from "../state/use-file.js";
 import { OccupancyChart } from "./occupancy-chart.js";
-
-interface Props {
-  readonly file: OpenFile;
-  readonly route: Route;
-  readonly gpu: string;
-}
+import type { ViewProps } from "./workspace.js";
 
 /** A launch to fill in, with its verdict and its occupancy. */
-export function Launch({ file, route, gpu }: Props): VNode {
-  const device = deviceOf(route);
+export function Launch({ file, route, device, gpu }: ViewProps & { readonly gpu: string }): VNode {
   const form = {
     block: typed(route.block, parseShape),
     grid: typed(route.grid, parseShape),
@@ -77,8 +70,8 @@ export function Launch({ file, route, gpu }: Props): VNode {
           <Unanswered error={error} />
         )}
       </div>
-      {value?.curves && <Charts curves={value.curves} />}
-      {value?.curves && result?.launches === false && (
+      {isValid && value?.curves && <Charts curves={value.curves} />}
+      {isValid && value?.curves && result?.launches === false && (
         <p class="card-foot">The launch fails. The charts show only what would fit on an SM.</p>
       )}
     </Card>
@@ -101,6 +94,13 @@ function Verdict({ result }: { readonly result: LaunchResult }): VNode {
           <Prose text={message} /> <span class="rule">{rule}</span>
         </p>
       ))}
+      {!!result.maxThreads && (
+        <p>
+          The largest block that{" "}
+          {result.occupancy?.registersAssumed ? "is sure to launch" : "launches"} has{" "}
+          {showCounted(result.maxThreads, "thread")}.
+        </p>
+      )}
       {launchFacts(result).map((fact) => (
         <p>
           <Prose text={fact} />

@@ -21,7 +21,10 @@ interface ByteRow {
 }
 
 /** The argument buffer, drawn as bytes and listed. */
-export function Parameters({ layout }: Pick<KernelDetail, "layout">): VNode {
+export function Parameters({
+  layout,
+  arch,
+}: Pick<KernelDetail, "layout"> & { readonly arch: string | null }): VNode {
   if (typeof layout === "string" || layout.fields.length === 0) {
     return (
       <Card title="Parameters">
@@ -33,7 +36,7 @@ export function Parameters({ layout }: Pick<KernelDetail, "layout">): VNode {
   }
   const { fields, bytes } = layout;
   const padding = fields.reduce((sum, { kind, size }) => sum + (kind === "padding" ? size : 0), 0);
-  const summary = `${showCounted(bytes, "byte")}, ${padding || "none"} of them padding`;
+  const summary = `${showCounted(bytes, "byte")}, ${padding || "none"} of them padding${arch ? `, on ${arch}` : ""}`;
   return (
     <Card title="Parameters" aside={summary}>
       <div class="bytes" role="img" aria-label={`${summary}. The table below lists them.`}>

@@ -1,105 +1,169 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { toDriver } from "../../targets/drivers.js";
-import { GPUS } from "../../targets/gpus.js";
+import { packageTitle } from "../../report/doctor.js";
+import type { SurveyOverview } from "../../survey/overview.js";
+import { describeGpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
-import { Field } from "../parts/field.js";
 import { showCount, showCounted } from "../parts/numbers.js";
 import { OpenButton } from "../parts/open-button.js";
 import { Empty } from "../parts/placeholder.js";
 import { Prose } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
-import { hrefTo, toView, useRoute, type Route } from "../state/route.js";
-import { typed } from "../state/typed.js";
-import type { OpenFile } from "../state/use-file.js";
+import { hrefTo, type Route, toPackage, toView, VIEWS } from "../state/route.js";
+import { deviceOf } from "../state/typed.js";
+import type { OpenFile, OpenPackage } from "../state/use-file.js";
+import type { Device, Source } from "../worker/protocol.js";
+import { DeviceFields } from "./device-fields.js";
 import { Diagnostics } from "./diagnostics.js";
 import { Gpus } from "./gpus.js";
 import { Kernel } from "./kernel.js";
 import { Kernels } from "./kernels.js";
+import { Packages } from "./packages.js";
+import { Size } from "./size.js";
 
 interface Props {
   readonly file: OpenFile;
+  readonly route: Route;
   readonly onEdit: (text: string) => void;
-  readonly onFile: (file: File) => void;
+  readonly onOpen: (source: Source) => void;
 }
 
-const PRODUCTS = GPUS.flatMap(({ names }) => names).reverse();
+/** What each view of a package gets. */
+export interface ViewProps {
+  readonly file: OpenPackage;
+  readonly route: Route;
+  readonly device: Device;
+}
 
-/** An open file: its views, and the GPU and the driver that they all share. */
-export function Workspace({ file, onEdit, onFile }: Props): VNode {
-  const route = useRoute();
-  const { hasCode, kernels, errors, warnings } = file.overview;
-  const view = route.view === "kernels" || route.view === "diagnostics" ? route.view : "";
+type View = (typeof VIEWS)[number];
+
+/** An open file or folder: its views, and the GPU and the driver that they all share. */
+export function Workspace({ file, route, onEdit, onOpen }: Props): VNode {
+  const { isFolder, packages } = file.opened;
+  const index = isFolder ? parseInt(route.package) : 0;
+  const own = packages[index] && { ...file, index, overview: packages[index].overview };
+  const view = VIEWS.find((each) => each === route.view) ?? "";
+  const device = deviceOf(route);
   const main = useRef<HTMLElement>(null);
-
   useLayoutEffect(() => {
     scrollTo(0, 0);
     // What had the focus may have gone with the last view.
     if (document.activeElement === document.body) main.current!.focus({ preventScroll: true });
-  }, [view, route.kernel]);
+  }, [view, route.kernel, route.package]);
 
-  const tab = (to: typeof view, title: string, count?: number): VNode => (
-    <a href={hrefTo(toView(to))} aria-current={view === to ? "page" : undefined}>
-      {title} {count !== undefined && <span class="count">{showCount(count)}</span>}
-    </a>
-  );
+  const content = (): VNode | null => {
+    if (own && view === "diagnostics") return null;
+    if (own && !own.overview.hasCode) return <NoCode overview={own.overview} onOpen={onOpen} />;
+    if (!device) return <NoDevice />;
+    if (!own) return <Packages file={file} device={device} />;
+    return <PackageView key={index} view={view} file={own} route={route} device={device} />;
+  };
   return (
     <>
       <div class="toolbar">
-        <nav aria-label="Views">
-          {tab("", "Where it runs")}
-          {tab("kernels", "Kernels", kernels)}
-          {tab("diagnostics", "Diagnostics", file.text === "" ? 0 : errors + warnings)}
-        </nav>
+        <Tabs file={own} view={view} isFolder={isFolder} />
         <DeviceFields route={route} />
       </div>
       <main ref={main} class="workspace" tabIndex={-1}>
-        {view !== "diagnostics" && hasCode && errors > 0 && (
-          <Callout tone="warning">
-            This file has {showCounted(errors, "error")}, which can change these answers.{" "}
-            <a href={hrefTo(toView("diagnostics"))}>See the diagnostics</a>
-          </Callout>
-        )}
-        {view === "diagnostics" ? (
-          <Diagnostics file={file} onEdit={onEdit} />
-        ) : !hasCode ? (
-          <NoCode file={file} onFile={onFile} />
-        ) : view === "" ? (
-          <Gpus file={file} route={route} />
-        ) : route.kernel ? (
-          <Kernel key={route.kernel} file={file} route={route} />
-        ) : (
-          <Kernels file={file} route={route} />
+        {isFolder && own && <h2 class="package-title">{packageTitle(packages[index]!)}</h2>}
+        {content()}
+        {/* The editor stays in the page, or the browser would forget what there is to undo. */}
+        {own && (view === "diagnostics" || own.text !== undefined) && (
+          <Diagnostics file={own} isHidden={view !== "diagnostics"} onEdit={onEdit} />
         )}
       </main>
     </>
   );
 }
 
-function DeviceFields({ route }: { readonly route: Route }): VNode {
+function Tabs({
+  file,
+  view,
+  isFolder,
+}: {
+  readonly file: OpenPackage | undefined;
+  readonly view: View;
+  readonly isFolder: boolean;
+}): VNode {
+  const tab = (to: View, title: string, count?: number): VNode => (
+    <a href={hrefTo({ ...toView(to), show: "" })} aria-current={view === to ? "page" : undefined}>
+      {title} {count !== undefined && <span class="count">{showCount(count)}</span>}
+    </a>
+  );
   return (
-    <section class="device" aria-label="Your device">
-      <Field
-        route={route}
-        name="gpu"
-        label="Your GPU"
-        placeholder="as nvidia-smi prints it"
-        error={typed(route.gpu, toGpu).error}
-        suggestions={PRODUCTS}
-      />
-      <Field
-        route={route}
-        name="driver"
-        label="Driver"
-        placeholder="any"
-        error={typed(route.driver, toDriver).error}
-      />
-    </section>
+    <nav aria-label="Views">
+      {isFolder && (
+        <a href={hrefTo(toPackage(undefined))} aria-current={file ? undefined : "page"}>
+          Packages
+        </a>
+      )}
+      {file && (
+        <>
+          {tab("", "Where it runs")}
+          {tab("kernels", "Kernels", file.overview.kernels)}
+          {tab("size", "Size")}
+          {tab(
+            "diagnostics",
+            "Diagnostics",
+            file.text === "" ? 0 : file.overview.errors + file.overview.warnings,
+          )}
+        </>
+      )}
+    </nav>
   );
 }
 
-function NoCode({ file, onFile }: Omit<Props, "onEdit">): VNode {
-  const cause = file.overview.diagnostics.find(({ severity }) => severity === "error");
+function PackageView({ view, ...props }: ViewProps & { readonly view: View }): VNode {
+  const { file, route, device } = props;
+  const { errors, isDamaged } = file.overview;
+  return (
+    <>
+      {(errors > 0 || isDamaged) && (
+        <Callout tone="warning">
+          {isDamaged
+            ? "A part of this file is damaged or was not read, so no answer here is complete."
+            : `This file has ${showCounted(errors, "error")}, which can change these answers.`}{" "}
+          <a href={hrefTo(toView("diagnostics"))}>See the diagnostics</a>
+        </Callout>
+      )}
+      {view !== "" && route.show !== "" && device.gpu === route.show && (
+        <Callout tone="unknown">
+          This is for {describeGpu(toGpu(route.show))}, which you selected in the table.{" "}
+          <a href={hrefTo({ show: "" })}>
+            {route.gpu ? "Show it for your GPU" : "Show it for no GPU"}
+          </a>
+        </Callout>
+      )}
+      {view === "" ? (
+        <Gpus {...props} />
+      ) : view === "size" ? (
+        <Size {...props} />
+      ) : route.kernel ? (
+        <Kernel key={route.kernel} {...props} />
+      ) : (
+        <Kernels {...props} />
+      )}
+    </>
+  );
+}
+
+function NoDevice(): VNode {
+  return (
+    <div class="card">
+      <Empty tone="unknown" title="No answer yet">
+        <p class="muted">
+          The GPU or the driver above is not valid. Complete it, or leave it empty.
+        </p>
+      </Empty>
+    </div>
+  );
+}
+
+function NoCode({
+  overview,
+  onOpen,
+}: Pick<Props, "onOpen"> & { readonly overview: SurveyOverview }): VNode {
+  const cause = overview.diagnostics.find(({ severity }) => severity === "error");
   return (
     <div class="card">
       <Empty tone="bad" title="No GPU code could be read from this file">
@@ -111,9 +175,15 @@ function NoCode({ file, onFile }: Omit<Props, "onEdit">): VNode {
             <Prose text={cause.message} />
           </p>
         )}
+        {overview.isDamaged && (
+          <p class="verdict">
+            The verdict is <b>unknown</b> for every GPU, because the file is damaged or was not
+            read.
+          </p>
+        )}
         <p class="muted">The page reads wheels, libraries, objects, fatbins, cubins and PTX.</p>
         <div class="actions">
-          <OpenButton label="Choose another file" isPrimary onFile={onFile} />
+          <OpenButton label="Choose another file" isPrimary onOpen={onOpen} />
           <a class="button" href={hrefTo(toView("diagnostics"))}>
             See the diagnostics
           </a>

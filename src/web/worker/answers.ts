@@ -1,12 +1,14 @@
 import type { DistinctKernel } from "../../analysis/kernel/identity.js";
-import { inventoryOf } from "../../analysis/load/inventory.js";
+import type { Inventory } from "../../analysis/load/inventory.js";
 import { byFatbin, loadedKernel } from "../../analysis/load/loaded-kernel.js";
 import { resolve } from "../../analysis/load/resolve.js";
 import { CompatChecker, type GpuCompat } from "../../queries/compat.js";
 import { judgeLaunch } from "../../queries/judge-launch.js";
 import { driverOf } from "../../queries/options.js";
+import { Sizer } from "../../queries/size.js";
 import { kernelDetail, launchCurves } from "../../survey/kernel-detail.js";
-import { kernelRows } from "../../survey/kernel-rows.js";
+import { kernelRows, keyedKernels, type SurveyRow } from "../../survey/kernel-rows.js";
+import { sizeTree } from "../../survey/size-tree.js";
 import type { Survey } from "../../survey/survey.js";
 import type { Gpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
@@ -14,11 +16,18 @@ import type { HowToGive } from "../../text/how-to-give.js";
 import { quote } from "../../text/phrase.js";
 import { UsageError } from "../../text/usage-error.js";
 import { KernelNames } from "./kernel-names.js";
-import type { Answer, Asked, Device, KernelSearch, NamedRow, Question } from "./protocol.js";
+import {
+  type Answer,
+  type Asked,
+  type Device,
+  type KernelSearch,
+  MAX_PROBLEMS,
+  type Question,
+} from "./protocol.js";
 import { searchRows } from "./search-rows.js";
 
 export type Answers = {
-  readonly [Q in Exclude<Question, "read">]: (asked: Asked<Q>) => Promise<Answer<Q>>;
+  readonly [Q in Exclude<Question, "read" | "doctor">]: (asked: Asked<Q>) => Promise<Answer<Q>>;
 };
 
 /** How many of a problem's missing kernels are named. The table of kernels has them all. */
@@ -33,73 +42,90 @@ const FIELDS = {
 const inField: HowToGive = (option) => `in the ${FIELDS[option]} field`;
 
 /** Each answer comes from the function that the command uses. */
-export function answersFor(survey: Survey): Answers {
-  const inventory = inventoryOf(survey);
+export function answersFor(survey: Survey, inventory: Inventory): Answers {
   const { fatbins } = inventory;
-  const kernelNamed = (name: string): DistinctKernel => {
-    const kernel = inventory.kernels.find((each) => each.name === name);
-    if (!kernel) throw new UsageError(`this file has no kernel named ${quote(name)}.`);
-    return kernel;
+  const kernels = keyedKernels(inventory);
+  const kernelWith = (key: string): DistinctKernel => {
+    if (!kernels.has(key)) throw new UsageError(`this file has no kernel named ${quote(key)}.`);
+    return kernels.get(key)!;
   };
-  const names = new KernelNames();
+  const keyOf = (name: string, member: string | null): string =>
+    [...kernels].find(
+      ([, kernel]) =>
+        kernel.name === name && kernel.copies.some(({ fatbin }) => fatbin.member === member),
+    )?.[0] ?? name;
+  const names = new KernelNames(inventory.kernels);
   const check = async (device: Device): Promise<readonly GpuCompat[]> =>
     (await new CompatChecker(device, inField).check(survey)).gpus;
-  const rowsOn = keepingLast(async (device: Device): Promise<NamedRow[]> => {
+
+  const rowsOn = keepingLast((device: Device): SurveyRow[] => {
     const gpu = gpuOf(device);
-    return names.addTo(kernelRows(inventory, gpu && { gpu, driver: driverOf(device) }));
+    return kernelRows(inventory, gpu && { gpu, driver: driverOf(device) });
   });
-  const matching = keepingLast(async (search: KernelSearch): Promise<NamedRow[]> => {
-    return searchRows(await rowsOn({ gpu: search.gpu, driver: search.driver }), search);
-  });
+  const matching = keepingLast((search: KernelSearch): SurveyRow[] =>
+    searchRows(rowsOn({ gpu: search.gpu, driver: search.driver }), search, names),
+  );
 
   return {
     gpus: keepingLast(check),
-
     async gpu(device) {
+      await names.prepare();
       const { missingKernels: _, ...gpu } = (await check(device))[0]!;
-      const problems = gpu.problems.map(async ({ kernels = [], ...problem }) => ({
+      const problems = gpu.problems.map(({ kernels: missing = [], ...problem }, index) => ({
         ...problem,
-        examples: await names.addTo(kernels.slice(0, MAX_EXAMPLES).map((name) => ({ name }))),
+        examples: missing
+          .slice(0, index < MAX_PROBLEMS ? MAX_EXAMPLES : 0)
+          .map((name) => ({ ...names.of(name), key: keyOf(name, problem.member) })),
       }));
-      return { ...gpu, problems: await Promise.all(problems) };
+      return { ...gpu, problems };
     },
-
-    async kernels({ search, start, count }) {
-      const rows = await matching(search);
-      return { total: rows.length, start, rows: rows.slice(start, start + count) };
+    async kernels({ search, selected, start, count }) {
+      await names.prepare();
+      const all = matching(search);
+      const rows = all
+        .slice(start, start + count)
+        .map((row) => ({ ...row, ...names.of(row.name) }));
+      const at = all.findIndex(({ key }) => key === selected);
+      return { total: all.length, start, rows, search, selectedRow: at < 0 ? undefined : at };
     },
-
-    async kernel({ name, ...device }) {
-      const [named] = await names.addTo([{ name }]);
+    async kernel({ key, ...device }) {
+      await names.prepare();
+      const kernel = kernelWith(key);
+      const named = names.of(kernel.name);
       return {
-        ...kernelDetail(
-          fatbins,
-          kernelNamed(name),
-          named!.demangled,
-          gpuOf(device),
-          driverOf(device),
-        ),
-        ...named!,
+        ...kernelDetail(fatbins, kernel, named.demangled, gpuOf(device), driverOf(device)),
+        ...named,
       };
     },
-
     async launch(options) {
-      const gpu = toGpu(options.gpu);
-      const driver = driverOf(options);
+      await names.prepare();
+      const [gpu, driver] = [toGpu(options.gpu), driverOf(options)];
       const loaded = loadedKernel(
-        kernelNamed(options.kernel).copies,
+        kernelWith(options.kernel).copies,
         byFatbin(resolve(fatbins, gpu, driver)),
         driver,
       );
-      const [named] = await names.addTo([loaded.definition]);
+      const demangled = names.demangle(loaded.definition.name);
       const result = judgeLaunch(loaded, gpu, {
         ...options,
         file: survey.result.file,
-        demangled: named!.demangled,
+        demangled,
         howToGive: inField,
       });
       return { result, curves: launchCurves(loaded.definition, gpu, result) };
     },
+    size: keepingLast(async ({ gpu }: Device) => {
+      await names.prepare();
+      const sizer = new Sizer({ gpu, by: "arch" });
+      const measured = {
+        ...(await sizer.addUp(survey.fatbins, survey.bytes)),
+        result: { file: survey.result.file, diagnostics: [] },
+      };
+      return {
+        result: await sizer.report(measured),
+        tree: sizeTree(measured.tally, survey.result.file, names.demangle),
+      };
+    }),
   };
 }
 

@@ -14,9 +14,9 @@ export class Client {
   private readonly waiting = new Map<number, Waiting>();
   private nextId = 0;
 
-  constructor(onProgress: (bytes: number) => void) {
+  constructor(onProgress: (share: number) => void) {
     this.worker.onmessage = ({ data: reply }: MessageEvent<Reply>): void => {
-      if (reply.kind === "progress") return onProgress(reply.bytes);
+      if (reply.kind === "progress") return onProgress(reply.share);
       const { resolve, reject } = this.waiting.get(reply.id)!;
       this.waiting.delete(reply.id);
       if (reply.kind === "answer") resolve(reply.answer);
@@ -29,8 +29,8 @@ export class Client {
     };
   }
 
-  ask<Q extends Question>(question: Q, asked: Asked<Q>): Promise<Answer<Q>> {
-    const request: Request<Q> = { id: this.nextId++, question, asked };
+  ask<Q extends Question>(question: Q, asked: Asked<Q>, about = 0): Promise<Answer<Q>> {
+    const request: Request<Q> = { id: this.nextId++, about, question, asked };
     return new Promise((resolve, reject) => {
       this.waiting.set(request.id, { resolve, reject });
       this.worker.postMessage(request);

@@ -1,29 +1,38 @@
+import { Labels } from "../../names/labels.js";
 import { Names } from "../../names/names.js";
-import { shortenName, withoutParameters } from "../../names/shorten.js";
+import { getOrAdd } from "../../text/group.js";
 import { printable } from "../../text/phrase.js";
 import type { KernelName } from "./protocol.js";
 
-/** About what the widest table has room for. */
-const LABEL_LENGTH = 96;
+/** About what the table's column has room for on one line. */
+const LABEL_LENGTH = 60;
 
 /** Demangles each name once: a large library takes seconds, and every GPU needs the same names. */
 export class KernelNames {
-  private readonly names = new Names();
-  private readonly known = new Map<string, KernelName>();
+  readonly names = new Names();
+  private readonly kernels: readonly { readonly name: string }[];
+  private readonly known = new Map<string, string>();
+  private labels: Labels | undefined;
 
-  async addTo<T extends { readonly name: string }>(
-    kernels: readonly T[],
-  ): Promise<(T & KernelName)[]> {
-    await this.names.prepare(kernels);
-    return kernels.map((kernel) => ({ ...kernel, ...this.namesOf(kernel.name) }));
+  constructor(kernels: readonly { readonly name: string }[]) {
+    this.kernels = kernels;
   }
 
-  private namesOf(name: string): KernelName {
-    if (!this.known.has(name)) {
-      const demangled = printable(this.names.demangle(name));
-      const label = shortenName(withoutParameters(demangled), LABEL_LENGTH);
-      this.known.set(name, { name, demangled, label });
-    }
-    return this.known.get(name)!;
+  /** Call this before the others. */
+  prepare(): Promise<void> {
+    return this.names.prepare(this.kernels);
+  }
+
+  readonly demangle = (name: string): string =>
+    getOrAdd(this.known, name, () => printable(this.names.demangle(name)));
+
+  /** A label takes longer than a name, so only what is on the screen gets one. */
+  of(name: string): KernelName {
+    this.labels ??= new Labels(this.kernels.map((kernel) => this.demangle(kernel.name)));
+    return {
+      name,
+      demangled: this.demangle(name),
+      label: this.labels.of(this.demangle(name), LABEL_LENGTH),
+    };
   }
 }

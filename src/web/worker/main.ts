@@ -1,13 +1,18 @@
+import { inventoryOf } from "../../analysis/load/inventory.js";
 import { ByteSource } from "../../binary/byte-source.js";
+import { Folder } from "../../input/folder.js";
+import { Doctor } from "../../queries/doctor.js";
+import { isPage, surveyIn } from "../../report/page.js";
 import { overviewOf } from "../../survey/overview.js";
-import { unpackSurvey } from "../../survey/packed.js";
-import { surveyFile, type Survey } from "../../survey/survey.js";
-import { answersFor, type Answers } from "./answers.js";
-import type { Answer, Question, Reply, Request, Source } from "./protocol.js";
+import { unpackSurveys } from "../../survey/packed.js";
+import { surveyInput, type Surveys } from "../../survey/survey.js";
+import { UsageError } from "../../text/usage-error.js";
+import { type Answers, answersFor } from "./answers.js";
+import type { Answer, Asked, Question, Reply, Request, Source } from "./protocol.js";
 
 const PROGRESS_INTERVAL_MS = 80;
 
-let answers: Answers | undefined;
+let read: { readonly surveys: Surveys; readonly answers: readonly Answers[] } | undefined;
 /** One request at a time, so that none is answered from a survey that is being replaced. */
 let queue = Promise.resolve();
 
@@ -23,27 +28,51 @@ self.onmessage = ({ data: request }: MessageEvent<Request>): void => {
   });
 };
 
-async function answer({ question, asked }: Request): Promise<Answer<Question>> {
-  // The client's `ask` has checked that the two belong together.
-  if (question !== "read") return answers![question](asked as never);
-  const survey = await surveyOf(asked as Source);
-  answers = answersFor(survey);
-  return overviewOf(survey);
+async function answer({ question, asked, about }: Request): Promise<Answer<Question>> {
+  // The client's `ask` has checked that the question and its options belong together.
+  if (question === "doctor")
+    return new Doctor(asked as Asked<"doctor">).judge(read!.surveys).gpus[0]!;
+  if (question !== "read") return read!.answers[about]![question](asked as never);
+  const surveys = await surveysOf(asked as Source);
+  const inventories = surveys.packages.map((each) => inventoryOf(each));
+  read = {
+    surveys,
+    answers: surveys.packages.map((each, index) => answersFor(each, inventories[index]!)),
+  };
+  return {
+    ...surveys.result,
+    isFolder: surveys.isFolder,
+    packages: surveys.packages.map((each, index) => ({
+      name: each.name,
+      version: each.version,
+      overview: overviewOf(each, inventories[index]!),
+    })),
+  };
 }
 
-async function surveyOf(source: Source): Promise<Survey> {
-  if (!(source instanceof File)) {
-    return unpackSurvey(source.base64).catch(() => {
-      throw new Error("the results in this page are damaged. Write the report again.");
+async function surveysOf(source: Source): Promise<Surveys> {
+  if ("base64" in source) {
+    return unpackSurveys(source.base64).catch((failure: unknown) => {
+      throw failure instanceof UsageError
+        ? failure
+        : new Error("the results in this page are damaged. Write the report again.");
     });
   }
-  let nextAt = 0;
-  const onProgress = (bytes: number): void => {
+  const base64 =
+    source instanceof File &&
+    (await isPage(ByteSource.of(source))) &&
+    surveyIn(await source.text());
+  if (base64) return surveysOf({ base64 });
+  let [nextAt, most] = [0, 0];
+  const onProgress = (bytes: number, total = Infinity): void => {
     if (performance.now() < nextAt) return;
     nextAt = performance.now() + PROGRESS_INTERVAL_MS;
-    send({ kind: "progress", bytes });
+    send({ kind: "progress", share: (most = Math.max(most, bytes / total)) });
   };
-  return surveyFile(ByteSource.of(source), { file: source.name, onProgress });
+  return surveyInput(source instanceof File ? ByteSource.of(source) : Folder.of(source.files), {
+    file: source.name,
+    onProgress,
+  });
 }
 
 function send(reply: Reply): void {

@@ -1,13 +1,34 @@
+import type { NamedInput } from "../../input/folder.js";
 import type { GpuCompat, LoadProblem } from "../../queries/compat.js";
+import type { DoctorGpu } from "../../queries/doctor.js";
+import type { FileResult } from "../../queries/file-result.js";
 import type { LaunchOptions, LaunchResult } from "../../queries/judge-launch.js";
+import type { SizeResult } from "../../queries/size.js";
 import type { KernelDetail, LaunchCurves } from "../../survey/kernel-detail.js";
 import type { SurveyRow } from "../../survey/kernel-rows.js";
 import type { SurveyOverview } from "../../survey/overview.js";
+import type { SizeNode } from "../../survey/size-tree.js";
 
 // The worker keeps the survey, and sends the page only what is on the screen.
 
-/** A file to read, or the survey inside a written report. */
-export type Source = File | { readonly base64: string };
+/** Several files, or those of a folder. */
+export interface Files {
+  readonly name: string;
+  readonly files: readonly NamedInput[];
+}
+
+/** What to read, or the surveys inside a written report. */
+export type Source = File | Files | { readonly base64: string };
+
+/** What has been read. A file is its own only package. */
+export interface Opened extends FileResult {
+  readonly isFolder: boolean;
+  readonly packages: readonly {
+    readonly name: string;
+    readonly version: string | null;
+    readonly overview: SurveyOverview;
+  }[];
+}
 
 /** The user's GPU and driver, as typed. Each is valid if it is there. */
 export interface Device {
@@ -23,11 +44,13 @@ export interface KernelName {
 }
 
 export interface GpuAnswer extends GpuCompat {
-  readonly problems: readonly (LoadProblem & { readonly examples: readonly KernelName[] })[];
+  readonly problems: readonly (LoadProblem & {
+    readonly examples: readonly (KernelName & { readonly key: string })[];
+  })[];
 }
 
 export type SortKey =
-  "name" | "loads" | "block" | "registers" | "budget" | "shared" | "stack" | "code";
+  "name" | "loads" | "block" | "registers" | "budget" | "shared" | "stack" | "spills" | "code";
 
 export interface KernelSearch extends Device {
   readonly text: string;
@@ -43,18 +66,28 @@ export interface KernelWindow {
   readonly total: number;
   readonly start: number;
   readonly rows: readonly NamedRow[];
+  /** The search that this answers, and where the selected kernel is among its rows. */
+  readonly search: KernelSearch;
+  readonly selectedRow: number | undefined;
 }
 
 export interface Questions {
   /** Comes first. The others are about the source that was read last. */
-  read: [Source, SurveyOverview];
+  read: [Source, Opened];
+  doctor: [Device & { readonly gpu: string }, DoctorGpu];
+  size: [Device, { readonly result: SizeResult; readonly tree: SizeNode }];
   gpus: [Pick<Device, "driver">, readonly GpuCompat[]];
   gpu: [Device & { readonly gpu: string }, GpuAnswer];
   kernels: [
-    { readonly search: KernelSearch; readonly start: number; readonly count: number },
+    {
+      readonly search: KernelSearch;
+      readonly selected: string;
+      readonly start: number;
+      readonly count: number;
+    },
     KernelWindow,
   ];
-  kernel: [Device & { readonly name: string }, KernelDetail & KernelName];
+  kernel: [Device & { readonly key: string }, KernelDetail & KernelName];
   launch: [
     LaunchOptions & { readonly kernel: string; readonly gpu: string },
     { readonly result: LaunchResult; readonly curves: LaunchCurves | undefined },
@@ -67,6 +100,8 @@ export type Answer<Q extends Question> = Questions[Q][1];
 
 export interface Request<Q extends Question = Question> {
   readonly id: number;
+  /** The index of the package that it is about. */
+  readonly about: number;
   readonly question: Q;
   readonly asked: Asked<Q>;
 }
@@ -74,4 +109,12 @@ export interface Request<Q extends Question = Question> {
 export type Reply =
   | { readonly kind: "answer"; readonly id: number; readonly answer: Answer<Question> }
   | { readonly kind: "failure"; readonly id: number; readonly message: string }
-  | { readonly kind: "progress"; readonly bytes: number };
+  | { readonly kind: "progress"; readonly share: number };
+
+/** A wheel can have a problem in each of hundreds of members. The worst come first. */
+export const MAX_PROBLEMS = 5;
+
+/** False for a kernel that the GPU does not get. */
+export function hasFigures({ loads }: SurveyRow): boolean {
+  return loads !== "missing" && loads !== "other GPUs";
+}

@@ -1,0 +1,68 @@
+import { isWorthReading } from "../../input/folder.js";
+import { counted } from "../../text/phrase.js";
+import type { Source } from "../worker/protocol.js";
+
+/** What a file dialog gave. A folder's paths start below the folder. */
+export function sourceOfFiles(files: readonly File[]): Source | undefined {
+  return sourceOfPaths(
+    files.map((file) => ({ path: file.webkitRelativePath || file.name, input: file })),
+  );
+}
+
+/** What was dropped. Call it within the event, after which the browser withdraws the items. */
+export async function sourceOfDrop({ items, files }: DataTransfer): Promise<Source | undefined> {
+  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (!entries.some(({ isDirectory }) => isDirectory)) return sourceOfFiles([...files]);
+  return (
+    sourceOfPaths((await Promise.all(entries.map(filesBelow))).flat()) ?? {
+      name: entries[0]!.name,
+      files: [],
+    }
+  );
+}
+
+function sourceOfPaths(
+  all: readonly { readonly path: string; readonly input: File }[],
+): Source | undefined {
+  const [first] = all;
+  if (!first || (all.length === 1 && !first.path.includes("/"))) return first?.input;
+  const root = first.path.split("/")[0]!;
+  if (!all.every(({ path }) => path.startsWith(`${root}/`)))
+    return { name: counted(all.length, "file"), files: all };
+  return {
+    name: root,
+    files: all
+      .map(({ path, input }) => ({ path: path.slice(root.length + 1), input }))
+      .filter(({ path }) => isWorthReading(path)),
+  };
+}
+
+async function filesBelow(entry: FileSystemEntry): Promise<{ path: string; input: File }[]> {
+  const path = entry.fullPath.slice(1);
+  if (entry.isFile) {
+    return isWorthReading(path)
+      ? [
+          {
+            path,
+            input: await new Promise<File>((resolve, reject) =>
+              (entry as FileSystemFileEntry).file(resolve, reject),
+            ),
+          },
+        ]
+      : [];
+  }
+  const [reader, entries] = [
+    (entry as FileSystemDirectoryEntry).createReader(),
+    [] as FileSystemEntry[],
+  ];
+  // Each call gives only a batch.
+  for (let count = -1; count !== entries.length;) {
+    count = entries.length;
+    entries.push(
+      ...(await new Promise<FileSystemEntry[]>((resolve, reject) =>
+        reader.readEntries(resolve, reject),
+      )),
+    );
+  }
+  return (await Promise.all(entries.map(filesBelow))).flat();
+}

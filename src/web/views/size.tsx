@@ -1,0 +1,109 @@
+import type { VNode } from "preact";
+import type { SizeAdvice } from "../../analysis/size/describe-saving.js";
+import { savingOf, sizeSummary } from "../../report/size.js";
+import { describeGpu } from "../../targets/gpus.js";
+import { toGpu } from "../../targets/target.js";
+import { printable } from "../../text/phrase.js";
+import { Card, Scroller } from "../parts/card.js";
+import { showSize } from "../parts/numbers.js";
+import { Unanswered } from "../parts/placeholder.js";
+import { capitalized, Prose } from "../parts/prose.js";
+import { hrefTo } from "../state/route.js";
+import { useAnswer } from "../state/use-answer.js";
+import { Treemap } from "./treemap.js";
+import type { ViewProps } from "./workspace.js";
+
+/** Where the bytes go, from library to architecture to template, and what could go. */
+export function Size({ file, route, device }: ViewProps): VNode {
+  const { value, error, isPending } = useAnswer(file, "size", { gpu: device.gpu });
+  if (!value) return <Unanswered error={error} />;
+  const { result, tree } = value;
+  const [trail, indexes] = [[tree], [] as number[]];
+  for (const index of route.within.match(/\d+/g) ?? []) {
+    const child = trail.at(-1)!.children[Number(index)];
+    if (!child?.children.length) break;
+    trail.push(child);
+    indexes.push(Number(index));
+  }
+  const node = trail.at(-1)!;
+  const linkTo = (path: readonly number[]): string => hrefTo({ within: path.join(".") });
+  return (
+    <div class="sizes">
+      <Card title="Size" aside={capitalized(sizeSummary(result))}>
+        <nav class="trail" aria-label="Levels">
+          {trail.map((each, depth) =>
+            each === node ? (
+              <b>{printable(each.name)}</b>
+            ) : (
+              <a href={linkTo(indexes.slice(0, depth))}>{printable(each.name)}</a>
+            ),
+          )}
+        </nav>
+        <Treemap node={node} onEnter={(index) => (location.hash = linkTo([...indexes, index]))} />
+        <Scroller label="The parts by size">
+          <table class="size-table">
+            <thead>
+              <tr>
+                <th>Part</th>
+                <th class="number">Size</th>
+                <th class="number">Share</th>
+              </tr>
+            </thead>
+            <tbody>
+              {node.children.map(({ name, bytes, children }, index) => (
+                <tr>
+                  <th scope="row">
+                    {children.length > 0 ? (
+                      <a href={linkTo([...indexes, index])}>{printable(name)}</a>
+                    ) : (
+                      printable(name)
+                    )}
+                  </th>
+                  <td class="number">{showSize(bytes)}</td>
+                  <td class="number">{((100 * bytes) / tree.bytes).toFixed(1)}%</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+      </Card>
+      <Card
+        title="What can go"
+        aside={
+          device.gpu ? `if only ${describeGpu(toGpu(device.gpu))} matters` : "with every GPU kept"
+        }
+        isBusy={isPending}
+      >
+        {result.advice.map((advice) => (
+          <Advice advice={advice} />
+        ))}
+        <p class="card-foot">
+          {result.advice.length === 0
+            ? "Nothing was found that could go."
+            : "The savings overlap, so they do not add up."}{" "}
+          For several GPUs, run <code>ptx-header size</code> with <code>--gpu</code> for each.
+        </p>
+      </Card>
+    </div>
+  );
+}
+
+function Advice({ advice }: { readonly advice: SizeAdvice }): VNode {
+  return (
+    <div class="card-body advice">
+      <p>
+        <b>{savingOf(advice)}</b> <Prose text={advice.what} />
+      </p>
+      <ul>
+        {advice.how.map((step) => (
+          <li>
+            <Prose text={step} />
+          </li>
+        ))}
+      </ul>
+      <p class="muted">
+        Cost: <Prose text={advice.cost} />
+      </p>
+    </div>
+  );
+}
