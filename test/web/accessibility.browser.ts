@@ -10,8 +10,8 @@ const VIEWS = [
   "view=kernels&kernel=tiled_matmul",
   "view=kernels&kernel=tiled_matmul&block=512",
   "view=diagnostics",
-  "view=size",
   "gpu=RTX+4091&driver=12.8",
+  "view=size",
 ];
 
 test.each([

@@ -92,7 +92,7 @@ test("25,000 kernels are searched, sorted and walked by keyboard, a screen at a 
   await page.getByRole("searchbox").fill("K1234");
   await textOf(page, ".kernels [role=status]").toBe("10 of 25,000 kernels");
   await page.getByRole("searchbox").fill("nothing");
-  await textOf(page, ".empty h2").toBe("No kernel matches");
+  await textOf(page, ".kernels .empty h2").toBe("No kernel matches");
 });
 
 test("a kernel shows its header, and its parameters with their padding", async () => {

@@ -94,7 +94,9 @@ export class GapFinder {
       );
     }
     if (failure.kind !== "no-image") return failure;
-    if (this.inventory.unread.includes(library)) return { kind: "unread", error: failure.error };
+    // Where the package itself is damaged, a library that is lost may have had the kernel.
+    if (this.inventory.unread.some((each) => each === library || each === null))
+      return { kind: "unread", error: failure.error };
     const alternative = this.alternatives.get(library);
     return alternative ? notInImage(alternative) : failure;
   }

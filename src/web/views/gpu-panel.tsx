@@ -89,8 +89,8 @@ function verdictOf({ verdict, served, missing }: GpuAnswer): string {
     case "unknown":
       return "Unknown: a part of the code cannot be read";
     case "partly":
-      return served === null || missing === null
-        ? "Partly: only some kernels load"
+      return !served || missing === null
+        ? "Partly: some kernels do not load"
         : `Partly: only ${showCount(served)} of ${showCounted(served + missing, "kernel")} can load`;
     case "no":
       return "No kernel loads";
