@@ -38,7 +38,7 @@ function report(title: string, subjects: readonly Subject[], rounds: number): vo
   }
 }
 
-function stored(name: string, text: string): string {
+function stored(name: string, text: string | Uint8Array): string {
   writeFileSync(join(scratch, name), text);
   return join(scratch, name);
 }
@@ -67,22 +67,43 @@ function reportFile(title: string, file: string): void {
 }
 
 /** Against cuobjdump, which must be on the PATH. */
+function ours(command: string, file: string): Subject {
+  return { name: command, run: [CLI, ...command.split(" "), file] };
+}
+
+/** Against cuobjdump, which must be on the PATH. */
 function reportBinary(title: string, file: string): void {
-  const cuobjdump = (flag: string): Subject => ({
-    name: `cuobjdump ${flag}`,
-    run: `cuobjdump ${flag} ${quoted(file)}`,
+  const cuobjdump = (flags: string): Subject => ({
+    name: `cuobjdump ${flags}`,
+    run: `cuobjdump ${flags} ${quoted(file)}`,
   });
-  const ours = (command: string): Subject => ({
-    name: command,
-    run: [CLI, ...command.split(" "), file],
-  });
+  const all = (...commands: string[]): Subject[] => commands.map((command) => ours(command, file));
   report(
     `${title}, ${(statSync(file).size / 1e6).toFixed(0)} MB`,
-    [cuobjdump("-ptx"), ours("lint")],
-    9,
+    [cuobjdump("-ptx -res-usage"), ...all("lint", "compat --gpu T4")],
+    5,
   );
-  const listing = ["bounds --gpu H100 --format json", "bounds --format json", "compat --gpu T4"];
-  report("  and its kernels", [cuobjdump("-res-usage"), ...listing.map(ours)], 9);
+  report(
+    "  with every image",
+    all("bounds", "bounds --format json", "size", "size --by kernel"),
+    5,
+  );
+  report("  with one GPU or none", all("bounds --gpu H100", "size --by arch"), 5);
+}
+
+function reportWheel(title: string, file: string, ...commands: string[]): void {
+  const baseline = { name: "python3 -m zipfile -t", run: `python3 -m zipfile -t ${quoted(file)}` };
+  report(title, [baseline, ...commands.map((command) => ours(command, file))], 3);
+}
+
+/** The files are in the cache, so the first baseline is the speed of memory. */
+function reportEnvironment(title: string, folder: string): void {
+  const cat = `find ${quoted(folder)} -type f -name '*.so*' -exec cat {} +`;
+  const baselines = [
+    { name: "cat > /dev/null", run: cat },
+    { name: "cat | cat", run: `${cat} | cat` },
+  ];
+  report(title, [...baselines, ours("doctor --gpu H100 --driver 580", folder)], 5);
 }
 
 function quoted(path: string): string {
@@ -93,13 +114,17 @@ console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus(
 const files = process.argv.slice(2);
 for (const file of files) {
   const path = resolve(process.env["INIT_CWD"] ?? ".", file);
-  (file.endsWith(".ptx") ? reportFile : reportBinary)(file, path);
+  if (statSync(path).isDirectory()) reportEnvironment(file, path);
+  else if (file.endsWith(".whl")) reportWheel(file, path, "compat --gpu H100", "size");
+  else (file.endsWith(".ptx") ? reportFile : reportBinary)(file, path);
 }
 if (files.length === 0) {
   writeLibrary(join(scratch, "library.ptx"));
   reportFile("A generated library", join(scratch, "library.ptx"));
   reportFile("Headers alone", stored("headers.ptx", headersAlone(20_000)));
 }
+
+reportWheel("A wheel of 5,000 small cubins", stored("cubins.whl", wheelOfCubins(5000)), "bounds");
 
 const small = stored("small.ptx", smallModule());
 const ptxas = ptxasRelease()

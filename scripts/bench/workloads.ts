@@ -1,4 +1,5 @@
-import { appendFileSync, writeFileSync } from "node:fs";
+import { Packer } from "../../test/support/packer.js";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { Random } from "../../test/support/random.js";
 
 const PREAMBLE = ".version 8.8\n.target sm_90\n.address_size 64\n\n";
@@ -44,6 +45,13 @@ export function smallModule(): string {
   return moduleOf(6, (index) => header(`kernel_${index}`, 5) + body);
 }
 
+export function wheelOfCubins(count: number): Uint8Array {
+  const bytes = readFileSync("fixtures/answers/barriers.cubin");
+  return new Packer().zip(
+    Array.from({ length: count }, (_, index) => ({ name: `kernels/${index}.cubin`, bytes })),
+  );
+}
+
 export function headersAlone(kernels: number): string {
   return moduleOf(kernels, (index) => `${header(`kernel_${index}`, 5)}{\n}\n`);
 }
@@ -54,6 +62,17 @@ export const GROWING: Readonly<Record<string, (scale: number) => readonly string
   parameters: (scale) => [moduleOf(100, (index) => `${header(`k${index}`, 400 * scale)}{\n}\n`)],
   errors: (scale) => [
     moduleOf(10_000 * scale, (index) => `${header(`k${index}`, 1, ".maxnreg 0\n")}{\n}\n`),
+  ],
+  "kernels that call one chain of functions": (scale) => [
+    moduleOf(
+      500 * scale,
+      (index) =>
+        `.func f${index}() { ${index > 0 ? `call f${index - 1};` : ".shared .b32 s; st.shared.b32 [s], 0;"} }\n`,
+    ) +
+      Array.from(
+        { length: 500 * scale },
+        (_, index) => `.entry k${index}() { call f${500 * scale - 1}; }\n`,
+      ).join(""),
   ],
   "linked modules": (scale) =>
     Array.from({ length: 300 * scale }, (_, module) =>

@@ -84,10 +84,13 @@ function Group({ rule, diagnostics, isOpen, goTo }: GroupProps): VNode {
     <details class="rule-group" open={isOpen}>
       <summary>
         <Status tone={toneOf(severity)}>{showCounted(diagnostics.length, severity)}</Status>{" "}
-        <span class="rule">{rule.id}</span>
+        <span class="rule">{rule.id}</span>{" "}
+        <span class="muted">
+          <Prose text={rule.summary} />
+        </span>
       </summary>
       <p class="explanation">
-        <b>Rule:</b> <Prose text={`${rule.summary} ${rule.explanation}`} />
+        <b>Rule:</b> <Prose text={rule.explanation} />
       </p>
       <ol>
         {diagnostics.slice(0, count).map((diagnostic) => (

@@ -114,7 +114,7 @@ function PackageTable({
 }): VNode {
   return (
     <Card title={`${showCounted(opened.packages.length, "package")} with GPU code`} isBusy={isBusy}>
-      <table class="gpu-table">
+      <table class="gpu-table package-table">
         <thead>
           <tr>
             <th>Package</th>

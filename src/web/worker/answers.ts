@@ -9,7 +9,7 @@ import { Sizer } from "../../queries/size.js";
 import { kernelDetail, launchCurves } from "../../survey/kernel-detail.js";
 import { kernelRows, keyedKernels, type SurveyRow } from "../../survey/kernel-rows.js";
 import { sizeTree } from "../../survey/size-tree.js";
-import type { Survey } from "../../survey/survey.js";
+import type { Surveys } from "../../survey/survey.js";
 import type { Gpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
 import type { HowToGive } from "../../text/how-to-give.js";
@@ -42,7 +42,7 @@ const FIELDS = {
 const inField: HowToGive = (option) => `in the ${FIELDS[option]} field`;
 
 /** Each answer comes from the function that the command uses. */
-export function answersFor(survey: Survey, inventory: Inventory): Answers {
+export function answersFor(survey: Surveys["packages"][number], inventory: Inventory): Answers {
   const { fatbins } = inventory;
   const kernels = keyedKernels(inventory);
   const kernelWith = (key: string): DistinctKernel => {
@@ -123,7 +123,7 @@ export function answersFor(survey: Survey, inventory: Inventory): Answers {
       };
       return {
         result: await sizer.report(measured),
-        tree: sizeTree(measured.tally, survey.result.file, names.demangle),
+        tree: sizeTree(measured.tally, survey.name, names.demangle),
       };
     }),
   };
