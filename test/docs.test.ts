@@ -7,6 +7,7 @@ import { cli, CLI, folderWith } from "./support/shell.js";
 
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
   ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 
@@ -79,7 +80,8 @@ test.each(blocks("console"))(
 );
 
 test("the guide's CI step passes, until a bound tightens", () => {
-  const [record, compare] = blocks("sh", ["docs/golden-files.md"])[0]
+  const [record, compare] = blocks("sh", ["docs/ci.md"])
+    .at(-1)
     .code.replaceAll("npx ptx-header", '"$0" "$1"')
     .split("\n");
   const cwd = projectWith({});
@@ -93,9 +95,34 @@ test("the guide's CI step passes, until a bound tightens", () => {
   expect(statusOf(compare)).toBe(1);
 });
 
+test("the recipe accepts today's kernels, and fails one that gets worse, with a summary", () => {
+  const [look, accept, check] = blocks("sh", ["docs/ci.md"]).map(({ code }) =>
+    code.replaceAll("npx ptx-header", '"$0" "$1"'),
+  );
+  const cwd = folderWith({
+    "ptx-header.config.json": blocks("json", ["docs/ci.md"])[0].code,
+    "build/k.cubin": readFixture("answers/free.cubin"),
+  });
+  const run = (script) =>
+    spawnSync("sh", ["-ec", script, process.execPath, CLI], {
+      cwd,
+      env: { GITHUB_STEP_SUMMARY: "summary.md" },
+      encoding: "utf8",
+    });
+  expect([look, accept, check].map((script) => run(script).status)).toEqual([0, 0, 0]);
+  writeFileSync(join(cwd, "build/k.cubin"), readFixture("answers/spills.cubin"), "latin1");
+  expect(run(check)).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^::error .*278 spill/),
+  });
+  expect(readFileSync(join(cwd, "summary.md"), "utf8")).toMatch(
+    /### Passed[^]*### Failed[^]*`scale`/,
+  );
+});
+
 test("the example config is taken", async () => {
   const cwd = folderWith({
-    "ptx-header.config.json": blocks("json", ["docs/configuration.md"])[0].code,
+    "ptx-header.config.json": blocks("jsonc", ["docs/configuration.md"])[0].code,
   });
   expect(await cli("lint -", { cwd, input: ".version 8.0\n.target sm_80" })).toEqual({
     status: 0,

@@ -4,9 +4,9 @@ import { join, resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { ptxasRelease } from "../ptxas/assemble.js";
 import { measure, scratch, type Subject } from "./measure.js";
-import { GROWING, headersAlone, smallModule, writeLibrary } from "./workloads.js";
+import { GROWING, headersAlone, smallModule, wheelOfCubins, writeLibrary } from "./workloads.js";
 
-// Times whole processes beside baselines. See docs/performance.md.
+// Times whole processes beside baselines. See CONTRIBUTING.md.
 
 const CLI = resolve(manifest.bin["ptx-header"]);
 

@@ -1,5 +1,5 @@
+import { RULE_SETTINGS } from "../../src/lint/rule.js";
 import { isConfigurable, RULES } from "../../src/lint/rules.js";
-import { RULE_SETTINGS } from "../../src/lint/settings.js";
 import { ARCHITECTURES } from "../../src/targets/architectures.js";
 import { toArch } from "../../src/targets/gpu-arch.js";
 import { hasArch, TOOLKITS } from "../../src/targets/toolkits.js";

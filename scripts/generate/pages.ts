@@ -1,5 +1,5 @@
 import { DIRECTIVES } from "../../grammar/keywords.js";
-import type { RuleInfo } from "../../src/lint/rule.js";
+import { inModule, type RuleInfo } from "../../src/lint/rule.js";
 import { isConfigurable, ruleNamed, RULES } from "../../src/lint/rules.js";
 import { allRules } from "../../src/queries/explain.js";
 import { describeLimit, exampleFlags, exampleLines } from "../../src/report/explain.js";
@@ -28,23 +28,22 @@ function code(text: string): string {
 
 export function rulesPart(): string {
   const example = (title: string, text: RuleInfo["valid"]): string[] =>
-    text ? [`${title}:\n\n\`\`\`ptx\n${exampleLines(text).join("\n")}\n\`\`\``] : [];
+    text ? [`// ${title}\n${exampleLines(text).join("\n").replaceAll(inModule(""), "")}`] : [];
   const rules = allRules().filter(({ id }) => isConfigurable(ruleNamed(id)));
-  const index = rules.map(({ id, severity, summary }) => [
-    `[${code(id)}](#${id.replace("/", "")})`,
-    severity,
-    summary,
-  ]);
+
   const sections = rules.map((rule) => {
     const flags = exampleFlags(rule).trim();
+    const examples = [
+      ...example(flags ? `Invalid with ${flags}` : "Invalid", rule.invalid),
+      ...example("Valid", rule.valid),
+    ];
     return [
       `## ${rule.id}`,
-      `${rule.summary} ${rule.explanation}${rule.limit ? ` ${describeLimit(rule)}` : ""}`,
-      ...example(flags ? `Invalid with ${code(flags)}` : "Invalid", rule.invalid),
-      ...example("Valid", rule.valid),
+      `${rule.severity === "error" ? "" : `By default: ${rule.severity}. `}${rule.summary} ${rule.explanation}${rule.limit ? ` ${describeLimit(rule)}` : ""}`,
+      ...(examples.length > 0 ? [`\`\`\`ptx\n${examples.join("\n")}\n\`\`\``] : []),
     ].join("\n\n");
   });
-  return [markdownTable(["Rule", "Default", "What must hold"], index), ...sections].join("\n\n");
+  return sections.join("\n\n");
 }
 
 export function directivesPart(): string {

@@ -12,7 +12,7 @@ import { generateLink } from "./generate-link.js";
 import { generateShared } from "./generate-shared.js";
 import { generateCase } from "./generate.js";
 
-// Holds the product against the ptxas and nvlink on the PATH. See docs/accuracy.md.
+// Holds the product against the ptxas and nvlink on the PATH. See CONTRIBUTING.md.
 
 const { values } = parseArgs({
   options: {

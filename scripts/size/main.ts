@@ -98,9 +98,11 @@ for (const { name, kind, gpu, ...builds } of TRIALS) {
   );
   if (!(Math.abs(error) <= (estimated ? 0.25 : 0.02))) process.exitCode = 1;
   records.push(`${JSON.stringify({ file: `${name}.so.gz`, kind, gpu, saved })}\n`);
-  if (process.argv.includes("--record"))
+  if (process.argv.includes("--record")) {
     writeFileSync(`fixtures/sizes/${name}.so.gz`, gzipSync(library));
+  }
 }
-if (process.argv.includes("--record"))
+if (process.argv.includes("--record")) {
   writeFileSync("fixtures/sizes/followed.jsonl", records.join(""));
+}
 rmSync(folder, { recursive: true });

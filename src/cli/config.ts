@@ -60,8 +60,9 @@ const KEYS: Readonly<
     return { overrides: value as Override[] };
   },
   baseline(value) {
-    if (typeof value !== "string" || value === "")
+    if (typeof value !== "string" || value === "") {
       throw new UsageError("expected the path of a file");
+    }
     return { baseline: value };
   },
   ignore(value) {

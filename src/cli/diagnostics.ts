@@ -44,8 +44,9 @@ export class DiagnosticPrinter {
     if (this.flags.format === "pretty") {
       this.terminal.print(prettyDiagnostics(result, this.terminal.theme));
     }
-    if (this.flags.format === "github")
+    if (this.flags.format === "github") {
       this.terminal.print(githubAnnotations(this.inSources(result), this.pathOf));
+    }
   }
 
   finish(): void {
@@ -61,8 +62,9 @@ export class DiagnosticPrinter {
       );
     }
 
-    if (format === "markdown")
+    if (format === "markdown") {
       this.terminal.print(markdown(lintMarkdown(files, this.terminal.failures)));
+    }
     const total = (severity: Severity): number =>
       files.reduce((sum, file) => sum + countOf(file, severity), 0);
     const [errors, warnings] = [total("error"), total("warning")];

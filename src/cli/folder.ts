@@ -88,7 +88,7 @@ export async function withFileOrFolder<T>(
   const disk = new DiskFolders();
   const isConda = existsSync(join(path, "conda-meta"));
   const readProject: ProjectReader = (url) => {
-    const root = /^file:\/\/\//.test(url) && fileURLToPath(url);
+    const root = url.startsWith("file:///") && fileURLToPath(url);
     if (!root || !existsSync(root)) return undefined;
     return disk.filesIn(root, (folder) => isOfProject(join(root, folder)));
   };

@@ -2,7 +2,7 @@ import { BinaryError, orError } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
 import type { Member } from "../binary/member.js";
 import { groupBy } from "../text/group.js";
-import { type Input, sourceOf } from "./input.js";
+import { type FileInput, type Input, sourceOf } from "./input.js";
 import { compiledPathOf, launchRecordOf, parseTritonRecord, recordPathOf } from "./triton.js";
 
 /** A file of a folder. If it cannot be opened, reading it throws a BinaryError. */
@@ -78,3 +78,5 @@ export async function textOf({ source }: FolderFile): Promise<string> {
   const bytes = await orError(() => source.readAll());
   return bytes instanceof BinaryError ? "" : new TextDecoder().decode(bytes);
 }
+
+export type AnyInput = FileInput | Folder;

@@ -4,15 +4,12 @@ import type { Fatbin, Image, LaunchRecord, Place } from "../model/package.js";
 import type { SourceModule } from "../syntax/ast.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { encodeLatin1 } from "../text/latin1.js";
-import { Folder } from "./folder.js";
 
 /** PTX text, or the bytes of any file. A string counts as one character for each byte. */
 export type Input = string | Uint8Array | Blob;
 
 /** One file: a Blob or bytes, a file on disk, or a stream that is known to be text. */
 export type FileInput = Input | ByteSource | AsyncIterable<Uint8Array>;
-
-export type AnyInput = FileInput | Folder;
 
 /** An image that can be opened. What `open` gives is good only until the next image is opened. */
 export interface StoredImage extends Image {

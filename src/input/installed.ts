@@ -1,3 +1,4 @@
+import type { Elsewhere } from "../model/package.js";
 import { isRecord } from "../text/argument.js";
 import { groupBy } from "../text/group.js";
 import { jsonObjectIn } from "../text/json.js";
@@ -9,11 +10,6 @@ export interface InstalledPackage {
   readonly version: string | null;
   readonly files: FolderFile[];
 }
-
-/** A part of an environment that is not in its folder. */
-export type Elsewhere =
-  | { readonly kind: "library" | "editable"; readonly name: string; readonly path: string }
-  | { readonly kind: "system-packages" };
 
 /** The files of an editable install's project, or nothing if they cannot be had. */
 export type ProjectReader = (url: string) => readonly FolderFile[] | undefined;
@@ -55,8 +51,9 @@ export async function installedIn(
       if (file && !owned.has(file.path)) {
         own.push({ ...file, path });
         owned.add(file.path);
-      } else if (!file && SHARED_LIBRARY.test(path))
+      } else if (!file && SHARED_LIBRARY.test(path)) {
         elsewhere.push({ kind: "library", name, path });
+      }
     }
     const project = editableAt === undefined ? [] : readProject?.(editableAt);
     if (!project) elsewhere.push({ kind: "editable", name, path: editableAt! });

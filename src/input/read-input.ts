@@ -1,14 +1,7 @@
 import { ByteSource } from "../binary/byte-source.js";
 import { formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
-import { Folder } from "./folder.js";
-import {
-  type AnyInput,
-  type FileInput,
-  isStream,
-  type ReadEvents,
-  sourceOf,
-  type StoredFatbin,
-} from "./input.js";
+import { type AnyInput, Folder } from "./folder.js";
+import { type FileInput, isStream, type ReadEvents, sourceOf, type StoredFatbin } from "./input.js";
 import { fatbinsOfText } from "./text.js";
 
 /** Each fatbin of any input. Open its images before asking for the next. */

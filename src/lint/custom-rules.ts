@@ -4,9 +4,8 @@ import { requireArgument, requireObject, requireString } from "../text/argument.
 import { printable, quote } from "../text/phrase.js";
 import type { Span } from "../text/span.js";
 import { UsageError } from "../text/usage-error.js";
-import type { Rule, RuleSetting } from "./rule.js";
+import { type Rule, RULE_SETTINGS, type RuleSetting } from "./rule.js";
 import { isCustomId, RULES } from "./rules.js";
-import { RULE_SETTINGS } from "./settings.js";
 
 /** A rule of your own. It sees each header of PTX. */
 export interface CustomRule {

@@ -171,3 +171,5 @@ export function inModule(text: string, isa = "9.0", target = "sm_90"): string {
 export function isWorse(figure: number, than: number, limit: RuleLimit | undefined): boolean {
   return limit?.isMinimum ? figure < than : figure > than;
 }
+
+export const RULE_SETTINGS: readonly RuleSetting[] = ["off", "warning", "error"];

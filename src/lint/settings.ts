@@ -7,7 +7,7 @@ import { requireObject } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { type CustomRule, registryWith } from "./custom-rules.js";
-import type { Rule, RuleConfig, RuleSetting } from "./rule.js";
+import { type Rule, RULE_SETTINGS, type RuleConfig, type RuleSetting } from "./rule.js";
 import { isConfigurable, ruleNamed, RULES } from "./rules.js";
 
 /** Takes one value or several. */
@@ -57,8 +57,6 @@ export const DEFAULT_SETTINGS: Settings = {
   overrides: [],
 };
 
-export const RULE_SETTINGS: readonly RuleSetting[] = ["off", "warning", "error"];
-
 /** Throws a UsageError that gives the nearest valid names. */
 export function settingsOf(options: LintOptions): Settings {
   requireObject("options", options);
@@ -79,8 +77,9 @@ export function choicesOf(
   const [rules, limits]: [Record<string, RuleSetting>, Record<string, number>] = [{}, {}];
   for (const [id, config] of Object.entries(given)) {
     const rule = ruleNamed(id, registry);
-    if (!isConfigurable(rule))
+    if (!isConfigurable(rule)) {
       throw new UsageError(`only \`launch\` reports ${id}, and it takes no settings.`);
+    }
     const [setting, ...numbers] = [config].flat() as [RuleSetting, ...unknown[]];
     if (!RULE_SETTINGS.includes(setting)) {
       throw new UsageError(

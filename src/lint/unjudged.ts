@@ -20,8 +20,9 @@ export class Unjudged {
     if (rule.needsGpu && !this.hasGpu) this.withoutGpu.add(rule);
     else if (rule.needs && kernel && context) {
       const judged = this.kernels.get(rule) ?? this.kernels.set(rule, new Map()).get(rule)!;
-      if (!judged.get(kernel.name))
+      if (!judged.get(kernel.name)) {
         judged.set(detach(kernel.name), rule.needs.isMetBy(kernel, context));
+      }
     }
   }
 

@@ -71,8 +71,9 @@ export class KernelPattern {
     if (forms.some((form) => fitsPattern(pattern, squeeze(form)))) return "full";
     if (fitsLabel(pattern, full)) return "full";
     const local = [...shortForms(full), localName(full)];
-    if (local.some((form) => fitsPattern(pattern.replaceAll("...", "*"), squeeze(form))))
+    if (local.some((form) => fitsPattern(pattern.replaceAll("...", "*"), squeeze(form)))) {
       return "short";
+    }
     if (this.passedOver.size < MAX_REMEMBERED) this.passedOver.add(detach(clip(plain, 200)));
     return undefined;
   }

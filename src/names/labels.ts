@@ -55,8 +55,9 @@ export class Labels {
     const rarest = byRarity[0] ?? own;
     const kept = new Set([own, rarest]);
     const label = (): string => labelOf(parts, kept, own);
-    if (parts.slice(own, ownEnd).join("").length <= (2 * width) / 3)
+    if (parts.slice(own, ownEnd).join("").length <= (2 * width) / 3) {
       for (let at = own; at < ownEnd; at++) kept.add(at);
+    }
 
     const required = new Set(kept);
     const rivals = (holders[rarest] ?? []).filter((other) => other.name !== name);
@@ -98,8 +99,9 @@ function hasPieces(whole: string, pieces: readonly string[]): boolean {
   const startsWord = (found: number): boolean => !/[^\W_]/.test(whole[found - 1] ?? "");
   for (const part of pieces.slice(1, -1)) {
     let found = whole.indexOf(part, at);
-    while (found >= 0 && found < whole.length && !startsWord(found))
+    while (found >= 0 && found < whole.length && !startsWord(found)) {
       found = whole.indexOf(part, found + 1);
+    }
     if (found < 0) return false;
     at = found + part.length;
   }

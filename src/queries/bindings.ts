@@ -1,10 +1,10 @@
 import { withTypesFromName } from "../analysis/args/types-from-name.js";
-import { distinctKernels, type DistinctKernel } from "../analysis/kernel/identity.js";
+import { type DistinctKernel, distinctKernels } from "../analysis/kernel/identity.js";
 import { defaultArch, listKernel, placesOf, withTypes } from "../analysis/kernel/kernels.js";
 import { boundsOf } from "../analysis/kernel/merge-kernels.js";
 import { resolveFatbin } from "../analysis/load/resolve.js";
 import { byArch, fits } from "../analysis/load/select-image.js";
-import type { AnyInput } from "../input/input.js";
+import type { AnyInput } from "../input/folder.js";
 import { isAssemblerError } from "../lint/rules.js";
 import type { ListedKernel } from "../model/kernel.js";
 import type { KernelCopy } from "../model/package.js";
@@ -18,7 +18,7 @@ import { groupBy } from "../text/group.js";
 import { quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { KernelPlaces, type MemberOption } from "./choose-kernel.js";
-import { countOf, InputError, type FileResult } from "./file-result.js";
+import { countOf, type FileResult, InputError } from "./file-result.js";
 import { optionalArch, optionalPattern, type QueryOptions } from "./options.js";
 import { everyImage, readPackage } from "./read-package.js";
 

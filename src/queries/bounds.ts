@@ -5,7 +5,7 @@ import { nothingLoads } from "../analysis/load/describe-failure.js";
 import { copiesOf } from "../analysis/load/loaded-kernel.js";
 import { resolve, resolveFatbin } from "../analysis/load/resolve.js";
 import { ARCH_RULES, type Destination } from "../analysis/module/compatibility.js";
-import type { AnyInput } from "../input/input.js";
+import type { AnyInput } from "../input/folder.js";
 import type { ListedKernel } from "../model/kernel.js";
 import type { Fatbin, KernelCopy } from "../model/package.js";
 import type { KernelPattern } from "../names/kernel-pattern.js";
@@ -60,8 +60,9 @@ export class KernelLister {
       sort,
     );
     if (top !== undefined) requireCount("top", top, 1);
-    if (sort === "occupancy" && gpu === undefined)
+    if (sort === "occupancy" && gpu === undefined) {
       throw new UsageError("occupancy depends on the GPU. Name one with --gpu.");
+    }
     this.ranking = { sort, top };
     if (arch !== undefined && gpu !== undefined) {
       throw new UsageError("give an architecture or a GPU, not both");

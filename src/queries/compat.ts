@@ -1,4 +1,4 @@
-import { coverageOf, type Coverage } from "../analysis/load/coverage.js";
+import { type Coverage, coverageOf } from "../analysis/load/coverage.js";
 import { notesOf, reasonOf, summaryOf } from "../analysis/load/describe-coverage.js";
 import { describeFailure } from "../analysis/load/describe-failure.js";
 import type { Gap } from "../analysis/load/gaps.js";
@@ -6,13 +6,13 @@ import { inventoryOf } from "../analysis/load/inventory.js";
 import { imagesOf } from "../analysis/load/resolve.js";
 import { byArch } from "../analysis/load/select-image.js";
 import {
+  type Cause,
   isAtLeast,
+  type Verdict,
   VERDICT_OF_CAUSE,
   VERDICTS,
-  type Cause,
-  type Verdict,
 } from "../analysis/load/verdict.js";
-import type { AnyInput } from "../input/input.js";
+import type { AnyInput } from "../input/folder.js";
 import { isAssemblerError } from "../lint/rules.js";
 import type { Some } from "../lint/settings.js";
 import type { CudaError } from "../model/load.js";
@@ -20,22 +20,22 @@ import type { Fatbin, Image } from "../model/package.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import { NEWEST_DRIVER } from "../targets/drivers.js";
-import { capabilityOf, GPUS, type Gpu } from "../targets/gpus.js";
+import { capabilityOf, type Gpu, GPUS } from "../targets/gpus.js";
 import type { Target } from "../targets/target.js";
 import { releaseOf } from "../targets/toolkits.js";
 import { requireArgument } from "../text/argument.js";
 import { groupBy } from "../text/group.js";
-import { withFlag, type HowToGive } from "../text/how-to-give.js";
+import { type HowToGive, withFlag } from "../text/how-to-give.js";
 import { countOf, type FileResult } from "./file-result.js";
 import {
   driverOf,
+  type DriverOption,
   gpusOf,
   optionalPattern,
-  stringsOf,
-  type DriverOption,
   type QueryOptions,
+  stringsOf,
 } from "./options.js";
-import { everyImage, imagesFor, kernelNames, readPackage, type ReadFile } from "./read-package.js";
+import { everyImage, imagesFor, kernelNames, type ReadFile, readPackage } from "./read-package.js";
 
 export interface CompatOptions extends DriverOption {
   /** Without it, every GPU is listed. */

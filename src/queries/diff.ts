@@ -5,7 +5,7 @@ import {
   type InterfaceChange,
   isForTheWorse,
 } from "../analysis/diff/kernel-changes.js";
-import type { AnyInput } from "../input/input.js";
+import type { AnyInput } from "../input/folder.js";
 import type { Some } from "../lint/settings.js";
 import { isParseError } from "../syntax/reader-rules.js";
 import type { GpuArch } from "../targets/gpu-arch.js";

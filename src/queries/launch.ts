@@ -1,7 +1,7 @@
 import { type DistinctKernel, distinctKernels, sizesOf } from "../analysis/kernel/identity.js";
 import { byFatbin, loadedKernel, type LoadedKernel } from "../analysis/load/loaded-kernel.js";
 import { resolve } from "../analysis/load/resolve.js";
-import type { AnyInput } from "../input/input.js";
+import type { AnyInput } from "../input/folder.js";
 import type { Some } from "../lint/settings.js";
 import type { Load } from "../model/load.js";
 import type { Fatbin } from "../model/package.js";

@@ -6,13 +6,8 @@ import { Bodies } from "../analysis/module/bodies.js";
 import { ARCH_RULES, targetError } from "../analysis/module/compatibility.js";
 import { symbolsOf } from "../analysis/module/symbols.js";
 import { BINARY_RULES } from "../binary/binary-error.js";
-import {
-  type AnyInput,
-  isCubin,
-  placeOf,
-  type StoredFatbin,
-  type StoredImage,
-} from "../input/input.js";
+import type { AnyInput } from "../input/folder.js";
+import { isCubin, placeOf, type StoredFatbin, type StoredImage } from "../input/input.js";
 import { readInput } from "../input/read-input.js";
 import { lintLink, lintModule, severityOf } from "../lint/engine.js";
 import { isAssemblerError, ruleNamed } from "../lint/rules.js";

@@ -81,14 +81,16 @@ export function checkedOverrides(
 ): { kernels: string[]; files: string[]; choices: RuleChoices }[] {
   const example =
     'a list such as [{ "kernels": ["gemm*"], "rules": { "policy/max-spills": "off" } }]';
-  if (!Array.isArray(overrides) || overrides.some((each) => !isRecord(each)))
+  if (!Array.isArray(overrides) || overrides.some((each) => !isRecord(each))) {
     throw new UsageError(`expected ${example}`);
+  }
   return (overrides as readonly Override[]).map(({ kernels, files, rules, ...rest }) => {
     const [unknown] = Object.keys(rest);
-    if (unknown !== undefined)
+    if (unknown !== undefined) {
       throw new UsageError(
         `an override has \`kernels\`, \`files\` and \`rules\`, but no ${quote(unknown)}`,
       );
+    }
     const lists = [kernels ?? [], files ?? []].map((list) => [list].flat());
     if (
       !isRecord(rules) ||

@@ -3,13 +3,12 @@ import { BINARY_RULES } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
 import { Folder } from "../input/folder.js";
 import {
-  type Elsewhere,
   installedIn,
   type InstalledPackage,
   packageNamed,
   type ProjectReader,
 } from "../input/installed.js";
-import type { Fatbin } from "../model/package.js";
+import type { Elsewhere, Fatbin } from "../model/package.js";
 import { warning } from "../text/diagnostic.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
 import type { QueryOptions } from "./options.js";
@@ -49,14 +48,16 @@ export async function readEnvironment<F extends ReadFile>(
     if (unread.length === 0 && fatbins.every(isEmpty)) continue;
     packages.push({ ...file, name, version });
     for (const found of result.diagnostics) {
-      if (found.severity === "error" || unread.includes(found.member ?? null))
+      if (found.severity === "error" || unread.includes(found.member ?? null)) {
         diagnostics.push(found, () => found);
+      }
     }
   }
-  if (packages.length === 0)
+  if (packages.length === 0) {
     diagnostics.add([warning(BINARY_RULES.noDeviceCode, NO_DEVICE_CODE)], undefined, {
       member: null,
     });
+  }
   return { packages, elsewhere: installed?.elsewhere ?? [], result: diagnostics.result() };
 }
 

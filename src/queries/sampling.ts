@@ -50,8 +50,9 @@ export function withToolkits(fatbins: readonly Fatbin[]): Fatbin[] {
   const toolkits = new Map<string, string | undefined>();
   const builds = fatbins.map(buildOf);
   for (const [index, { images }] of fatbins.entries()) {
-    if (!toolkits.get(builds[index]!))
+    if (!toolkits.get(builds[index]!)) {
       toolkits.set(builds[index]!, images.map(toolkitOf).find(Boolean));
+    }
   }
   return fatbins.map((fatbin, index) => {
     const cuda = toolkits.get(builds[index]!);

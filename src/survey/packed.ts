@@ -69,10 +69,11 @@ export async function unpackSurveys(base64: string): Promise<Surveys> {
   const zipped = new Blob([encodeLatin1(atob(base64))]).stream();
   const json = new Response(zipped.pipeThrough(new DecompressionStream("gzip")));
   const { tables, packages, version, ...rest } = (await json.json()) as Packed;
-  if (version !== manifest.version)
+  if (version !== manifest.version) {
     throw new UsageError(
       "another version wrote this report. Open it as a page, in a tab of its own.",
     );
+  }
   const unpack = (indexes: PackedKernel): KernelDefinition => {
     const kernel: Partial<Record<keyof Tables, unknown>> = {};
     for (const [at, field] of FIELDS.entries()) {

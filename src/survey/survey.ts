@@ -9,7 +9,7 @@ import type { QueryOptions } from "../queries/options.js";
 import { type Environment, isForLoading, readEnvironment } from "../queries/read-environment.js";
 import { everyImage, type ReadFile, readPackage } from "../queries/read-package.js";
 import { byteEvents, type FileBytes } from "../queries/size.js";
-import { isPage } from "../report/page.js";
+import { isPage } from "./page.js";
 import { UsageError } from "../text/usage-error.js";
 
 /**
@@ -32,18 +32,20 @@ export async function surveyInput(
   options: QueryOptions,
   readProject?: ProjectReader,
 ): Promise<Surveys> {
-  if (input instanceof Folder)
+  if (input instanceof Folder) {
     return {
       ...(await readEnvironment(input, options, readProject, surveyPackage)),
       isFolder: true,
     };
+  }
   if (/\.(?:cuh?|c|cc|cpp)$/.test(options.file ?? "")) {
     throw new UsageError(
       "this is source code. Compile it first, as with `nvcc -ptx` or `nvcc -fatbin`, and open the result.",
     );
   }
-  if (await isPage(input))
+  if (await isPage(input)) {
     throw new UsageError("this is a page of ptx-header, and not GPU code. Open it in a browser.");
+  }
   const survey = await surveyFile(input, options);
   return {
     packages: [{ ...survey, ...packageNamed(survey.result.file) }],

@@ -1,6 +1,5 @@
-import type { Elsewhere } from "../../input/installed.js";
 import type { LoadFailure } from "../../model/load.js";
-import type { Fatbin } from "../../model/package.js";
+import type { Elsewhere, Fatbin } from "../../model/package.js";
 import { compareVersions } from "../../syntax/version.js";
 import { cudaOfDriver, describeUpdate, driverForCubin, driversOf } from "../../targets/drivers.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
@@ -104,8 +103,9 @@ function noCode(
 }
 
 export function describeElsewhere(part: Elsewhere): string {
-  if (part.kind === "system-packages")
+  if (part.kind === "system-packages") {
     return "This environment also uses the system's packages, which were not read.";
+  }
   const [name, path] = [printable(part.name), printable(part.path)];
   return part.kind === "editable"
     ? `${name} is an editable install, and its project at \`${path}\` was not read.`

@@ -95,8 +95,9 @@ export class GapFinder {
     }
     if (failure.kind !== "no-image") return failure;
     // Where the package itself is damaged, a library that is lost may have had the kernel.
-    if (this.inventory.unread.some((each) => each === library || each === null))
+    if (this.inventory.unread.some((each) => each === library || each === null)) {
       return { kind: "unread", error: failure.error };
+    }
     const alternative = this.alternatives.get(library);
     return alternative ? notInImage(alternative) : failure;
   }

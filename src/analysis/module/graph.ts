@@ -37,11 +37,12 @@ export function wantedFrom<T>(
   // Many kernels call the same functions, so each of those is walked from only once.
   const known = new Map<T, T[]>();
   const from = (item: T): T[] => {
-    if (!known.has(item))
+    if (!known.has(item)) {
       known.set(
         item,
         [...closure([item], next)].filter((other) => wanted.has(other)),
       );
+    }
     return known.get(item)!;
   };
   return (root) => [...new Set([...(wanted.has(root) ? [root] : []), ...next(root).flatMap(from)])];

@@ -155,8 +155,9 @@ export class Savings {
         if (drop.indexes.includes(index)) {
           total.add(library, image, storedBytes(image));
           getOrAdd(total.gone, label, () => withoutContents(image));
-        } else
+        } else {
           getOrAdd(total.kept, label, () => ({ image: withoutContents(image), count: 0 })).count++;
+        }
       }
     }
   }

@@ -46,6 +46,9 @@ export function rowsOf(tally: SizeTally, by: SizeView, naming: Naming): Rows {
     );
     addTo(rest, { bytes: -amount.bytes, expandedBytes: -amount.expandedBytes, count: 0 });
   };
+  const addSections = (parts: Iterable<[Section, Amount]>): void => {
+    for (const [section, amount] of parts) add(same(SECTION_NAMES[section]), amount);
+  };
   const ofLibrary = (library: string | null): [string, string] => [
     withoutVersion(library ?? ""),
     library ?? naming.file,
@@ -67,15 +70,12 @@ export function rowsOf(tally: SizeTally, by: SizeView, naming: Naming): Rows {
     const whole =
       by === "arch" ? same(images.image) : by === "library" && ofLibrary(images.library);
     if (whole && !naming.kernels) add(whole, images);
-    else if (by === "section" && !naming.kernels) {
-      for (const [section, amount] of images.sections) add(same(SECTION_NAMES[section]), amount);
-    } else {
+    else if (by === "section" && !naming.kernels) addSections(images.sections);
+    else {
       for (const [name, amount] of images.kernels) {
         if (naming.kernels && !naming.kernels.has(name)) continue;
         if (by !== "section") add(whole || ofKernel(name), amount);
-        else
-          for (const [section, part] of sectionsOf(amount, images.isPtx))
-            add(same(SECTION_NAMES[section]), part);
+        else addSections(sectionsOf(amount, images.isPtx));
       }
     }
   }

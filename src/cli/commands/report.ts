@@ -2,7 +2,7 @@ import { fstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { ByteSource } from "../../binary/byte-source.js";
-import { isPage, pageWith } from "../../report/page.js";
+import { isPage, pageWith } from "../../survey/page.js";
 import { packSurveys } from "../../survey/packed.js";
 import { surveyInput } from "../../survey/survey.js";
 import { UsageError } from "../../text/usage-error.js";
@@ -37,8 +37,9 @@ async function writeReport(
   { output }: Flags,
 ): Promise<void> {
   if (output !== "-") {
-    if (file !== undefined)
+    if (file !== undefined) {
       await terminal.attempt(file, async () => refuseOverwrite(terminal, file, output));
+    }
     if (terminal.failures.length > 0) return;
     await requireReplaceable(terminal, output);
   }

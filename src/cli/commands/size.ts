@@ -51,8 +51,9 @@ async function measureFiles(
   flags: Flags,
 ): Promise<void> {
   const { against, format } = flags;
-  if (against === "-" && inputs.includes("-"))
+  if (against === "-" && inputs.includes("-")) {
     throw new UsageError("only one of the two files can be standard input");
+  }
   const config = loadConfig(flags.config);
   const gpu = flags.gpu ?? config.gpu;
   const sizer = new Sizer({ ...flags, gpu });
@@ -64,10 +65,11 @@ async function measureFiles(
   const old =
     against === undefined ? undefined : await terminal.attempt(against, () => measure(against));
   if (terminal.failures.length > 0) return;
-  if (old)
+  if (old) {
     (format === "pretty" ? terminal.noteDiagnostics : terminal.raiseForErrors.bind(terminal))(
       old.result,
     );
+  }
   const results: SizeResult[] = [];
   await forEachFile(terminal, inputs, { config, wholeFolders: true }, async (file) => {
     const result = await sizer.report(await measure(file), old);
@@ -78,7 +80,8 @@ async function measureFiles(
     terminal.noteDiagnostics(result);
   });
   if (format === "json") terminal.print(`${toJson(results)}\n`);
-  if (format === "markdown")
+  if (format === "markdown") {
     terminal.print(markdown([failureList(terminal.failures), ...results.flatMap(sizeMarkdown)]));
+  }
   if (terminal.failures.length === 0) sizer.pattern?.requireMatch();
 }

@@ -27,8 +27,9 @@ function sourceOfPaths(
   const [first] = all;
   if (!first || (all.length === 1 && !first.path.includes("/"))) return first?.input;
   const root = first.path.split("/")[0]!;
-  if (!all.every(({ path }) => path.startsWith(`${root}/`)))
+  if (!all.every(({ path }) => path.startsWith(`${root}/`))) {
     return { name: counted(all.length, "file"), files: all };
+  }
   return {
     name: root,
     files: all

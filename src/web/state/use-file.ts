@@ -60,8 +60,9 @@ export function useFile(): FileControl {
     if (
       current.current?.isUnsaved &&
       !confirm("The PTX in the editor is not saved anywhere. Discard it?")
-    )
+    ) {
       return false;
+    }
     clearTimeout(current.current?.timer);
     current.current?.client.close();
     current.current = undefined;
@@ -100,8 +101,13 @@ function nameOf(source: Source): string {
 }
 
 async function editableText(source: Source): Promise<string | undefined> {
-  if (!(source instanceof File) || !source.name.endsWith(".ptx") || source.size > MAX_EDITED_BYTES)
+  if (
+    !(source instanceof File) ||
+    !source.name.endsWith(".ptx") ||
+    source.size > MAX_EDITED_BYTES
+  ) {
     return undefined;
+  }
   const bytes = new Uint8Array(await source.arrayBuffer());
   return formatOf(bytes) ? undefined : new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }

@@ -82,8 +82,9 @@ function layOut(nodes: readonly SizeNode[], box: Box): [SizeNode, Box][] {
   if (nodes.length <= 1) return nodes.map((node) => [node, box]);
   const total = sum(nodes.map(({ bytes }) => bytes));
   let [count, bytes] = [1, nodes[0]!.bytes];
-  while (count < nodes.length - 1 && bytes + nodes[count]!.bytes / 2 < total / 2)
+  while (count < nodes.length - 1 && bytes + nodes[count]!.bytes / 2 < total / 2) {
     bytes += nodes[count++]!.bytes;
+  }
   const [start, extent] =
     box.width > box.height ? (["x", "width"] as const) : (["y", "height"] as const);
   const first = (box[extent] * bytes) / total;

@@ -2,7 +2,7 @@ import { inventoryOf } from "../../analysis/load/inventory.js";
 import { ByteSource } from "../../binary/byte-source.js";
 import { Folder } from "../../input/folder.js";
 import { Doctor } from "../../queries/doctor.js";
-import { isPage, surveyIn } from "../../report/page.js";
+import { isPage, surveyIn } from "../../survey/page.js";
 import { overviewOf } from "../../survey/overview.js";
 import { unpackSurveys } from "../../survey/packed.js";
 import { surveyInput, type Surveys } from "../../survey/survey.js";
@@ -30,8 +30,9 @@ self.onmessage = ({ data: request }: MessageEvent<Request>): void => {
 
 async function answer({ question, asked, about }: Request): Promise<Answer<Question>> {
   // The client's `ask` has checked that the question and its options belong together.
-  if (question === "doctor")
+  if (question === "doctor") {
     return new Doctor(asked as Asked<"doctor">).judge(read!.surveys).gpus[0]!;
+  }
   if (question !== "read") return read!.answers[about]![question](asked as never);
   const surveys = await surveysOf(asked as Source);
   const inventories = surveys.packages.map((each) => inventoryOf(each));
