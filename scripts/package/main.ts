@@ -55,7 +55,7 @@ export async function namesIn(wheel: Uint8Array): Promise<(string | undefined)[]
 }
 `;
 const WHEEL = join(FIXTURES, "binaries/demo-1.0-py3-none-linux_x86_64.whl");
-const USE = `const { budget, namesIn } = await import("../use.js");
+const USE = `const { budget, namesIn } = await import("./use.js");
 console.log(budget, ...(await namesIn((await import("node:fs")).readFileSync(process.argv[1]))));`;
 
 for (const [name, source] of Object.entries({ tarball, git: `git+${pathToFileURL(root).href}` })) {
