@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { ListedKernel } from "../../src/index.js";
+import { closure } from "../../src/text/graph.js";
 
 /** What a cubin records of a kernel. */
 export interface DumpedKernel extends Pick<
@@ -72,6 +73,9 @@ class ImageDump {
   private readonly entries = new Set<string>();
   private readonly infos = new Map<string, Attributes>();
   private readonly usages = new Map<string, string>();
+  private readonly symbols = new Map<number, string>();
+  private readonly calls = new Map<number, number[]>();
+  private isInDirectCalls = false;
   private info: Attributes | undefined;
   private values: string[] = [];
   private usageOf = "";
@@ -97,11 +101,28 @@ class ImageDump {
     else if (/^ *[\da-f]+ .* PROGBITS .* \.text\./.test(line)) {
       this.codeBytes.set(words().at(-1)!.slice(6), parseInt(words()[2]!, 16));
       this.codeFlags.set(words().at(-1)!.slice(6), parseInt(words()[6]!, 16));
+    } else if (/^ <\d+,-?\d+>/.test(line)) {
+      const [caller = 0, callee = 0] = line.match(/-?\d+/g)!.map(Number);
+      if (caller === 0) this.isInDirectCalls = callee === -1;
+      else if (this.isInDirectCalls) {
+        this.calls.set(caller, [...(this.calls.get(caller) ?? []), callee]);
+      }
     } else if (/^ *0x[\da-f]+ /.test(line)) {
-      const [, , , info, other, section, name] = words();
+      const [index, , , info, other, section, name] = words();
+      if ((Number(info) & 0xf) === 2 && name) this.symbols.set(Number(index), name);
       const isEntry = (Number(info) & 0xf) === 2 && (Number(other) & 0x10) !== 0;
       if (isEntry && Number(section) !== 0 && name) this.entries.add(name);
     }
+  }
+
+  /** With those of the functions that it calls. */
+  private spillsOf(kernel: number): number {
+    const reached = [...closure([kernel], (caller) => this.calls.get(caller) ?? [])];
+    return reached
+      .map((index) => this.symbols.get(index)!)
+      .filter((name, at) => at === 0 || !this.entries.has(name))
+      .flatMap((name) => this.infos.get(name)?.get("ANNOTATIONS") ?? [])
+      .filter((value) => value.startsWith("SpillRefill")).length;
   }
 
   *kernels(): Generator<DumpedKernel> {
@@ -109,6 +130,7 @@ class ImageDump {
     const sizes = this.infos.get("")?.get("MIN_STACK_SIZE") ?? [];
     const stacks = new Set(sizes.map((value) => /^function: (.*)\(0x/.exec(value)?.[1]));
     const reserved = this.isLinked && parseInt(this.arch!.slice(3)) >= 90 ? RESERVED_SHARED : 0;
+    const indexes = new Map([...this.symbols].map(([index, name]) => [name, index]));
     for (const name of this.entries) {
       const info = this.infos.get(name);
       const usage = this.usages.get(name);
@@ -137,8 +159,7 @@ class ImageDump {
         registerBudget: number("MAXREG_COUNT"),
         paramBytes: number("CBANK_PARAM_SIZE") ?? 0,
         params: parametersOf(info),
-        spills:
-          info.get("ANNOTATIONS")?.filter((value) => value.startsWith("SpillRefill")).length ?? 0,
+        spills: this.spillsOf(indexes.get(name)!),
         // Before ABI version 8, the count is in the flags of the code section.
         barriers: number("NUM_BARRIERS") ?? (this.codeFlags.get(name)! >> 20) & 0x1f,
       };

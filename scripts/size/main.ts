@@ -60,6 +60,12 @@ const TRIALS: readonly Trial[] = [
     after: [`${ONE} ${ptx(80)} ${SMALL}`],
   },
   {
+    name: "default",
+    kind: "uncompressed",
+    before: ["-arch=sm_80"],
+    after: [`-arch=sm_80 ${SMALL}`],
+  },
+  {
     name: "twice",
     kind: "repeated-kernels",
     before: [`${ONE} -DENTRY=first`, ONE],

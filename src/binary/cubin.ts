@@ -1,12 +1,14 @@
 import type { KernelDefinition } from "../model/kernel.js";
 import type { ImageSizes } from "../model/package.js";
 import { GpuArch } from "../targets/gpu-arch.js";
+import { wantedFrom } from "../text/graph.js";
+import { getOrAdd, sum } from "../text/group.js";
 import { decodeLatin1 } from "../text/latin1.js";
 import { formatOf } from "../text/sniff.js";
 import { BINARY_RULES, BinaryError, damaged } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
 import { cubinSizes } from "./cubin-sizes.js";
-import { ET_REL, readElf, SHN_XINDEX, SHT, type Elf, type ElfSection } from "./elf.js";
+import { type Elf, type ElfSection, ET_REL, readElf, SHN_XINDEX, SHT } from "./elf.js";
 import { Fields } from "./fields.js";
 import { EIATTR, forEachRecord, readKernelAttributes } from "./nv-info.js";
 
@@ -77,11 +79,13 @@ class CubinReader {
     const reserved = isLinked && sm >= RESERVED_SHARED.fromSm ? RESERVED_SHARED.bytes : 0;
     const [infos, shareds] = [this.byCodeSection(".nv.info."), this.byCodeSection(".nv.shared.")];
     const { registers, stacks, frames } = this.figuresBySymbol();
+    const symbols = [...this.symbols()];
+    const calleeSpills = this.calleeSpills(symbols, infos);
     const kernels: KernelDefinition[] = [];
     const codeSections: number[] = [];
     const undefinedSymbols: string[] = [];
     let isEmpty = true;
-    for (const { index, section, binding, isFunction, isEntry, name } of this.symbols()) {
+    for (const { index, section, binding, isFunction, isEntry, name } of symbols) {
       // The linker itself defines the weak variables that each object refers to.
       if (section === 0 && !isLinked && (isFunction || binding === STB.global)) {
         undefinedSymbols.push(name());
@@ -96,10 +100,14 @@ class CubinReader {
       const shared = shareds.get(section)?.size ?? 0;
       const stack = stacks.get(index) ?? UNKNOWN_STACK;
       const attributes = readKernelAttributes(this.contentsOf(info));
-      const { bounds, params, registerBudget, paramBytes, barriers, spills, takesSharedPointer } =
+      const { bounds, params, registerBudget, paramBytes, barriers, takesSharedPointer } =
         attributes;
+      const spills = attributes.spills + calleeSpills(index);
       // With no stack there is nowhere to spill to, whatever the toolkit records.
-      const knowsSpills = spills > 0 || cuda >= FIRST_WITH_SPILLS || frames.get(index) === 0;
+      const knowsSpills =
+        spills > 0 ||
+        cuda >= FIRST_WITH_SPILLS ||
+        (frames.get(index) === 0 && (stack === 0 || stack === UNKNOWN_STACK));
       codeSections.push(section);
       kernels.push({
         name: name(),
@@ -131,6 +139,30 @@ class CubinReader {
       isFromPython: () => this.hasLinesOf(".py"),
       sizes: () => cubinSizes(this.elf, codeSections, kernels),
     };
+  }
+
+  /**
+   * With `-rdc`, a function has code and spills of its own, which otherwise are in its kernel's. The
+   * call graph has a marker, and then pairs of symbols for direct calls, up to the next marker.
+   */
+  private calleeSpills(
+    symbols: readonly CubinSymbol[],
+    infos: ReadonlyMap<number, ElfSection>,
+  ): (kernel: number) => number {
+    const spills = new Map<number, number>();
+    for (const { index, section, isFunction, isEntry } of symbols) {
+      const info = isFunction && !isEntry && section !== 0 && infos.get(section);
+      const count = info ? readKernelAttributes(this.contentsOf(info)).spills : 0;
+      if (count > 0) spills.set(index, count);
+    }
+    const pairs = spills.size > 0 && this.named(".nv.callgraph");
+    if (!pairs) return () => 0;
+    const graph = new Map<number, number[]>();
+    for (let at = 8; at + 8 <= pairs.bytes.length && pairs.u32(at) !== 0; at += 8) {
+      getOrAdd(graph, pairs.u32(at), () => []).push(pairs.u32(at + 4));
+    }
+    const reachedFrom = wantedFrom(graph, new Set(spills.keys()));
+    return (kernel) => sum(reachedFrom(kernel).map((callee) => spills.get(callee)!));
   }
 
   /** Whether its line table names a source file with this ending. */

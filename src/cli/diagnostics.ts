@@ -63,7 +63,7 @@ export class DiagnosticPrinter {
     }
 
     if (format === "markdown") {
-      this.terminal.print(markdown(lintMarkdown(files, this.terminal.failures)));
+      this.terminal.print(markdown(lintMarkdown(files, this.terminal.failures, maxWarnings)));
     }
     const total = (severity: Severity): number =>
       files.reduce((sum, file) => sum + countOf(file, severity), 0);

@@ -1,9 +1,8 @@
 import { closeSync, existsSync, openSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { BINARY_RULES, BinaryError } from "../binary/binary-error.js";
 import { ByteSource, type Storage } from "../binary/byte-source.js";
-import { Folder, type FolderFile, isWorthReading } from "../input/folder.js";
+import { Folder, type FolderFile, isWorthReading, unreadableSource } from "../input/folder.js";
 import { NOT_OF_CONDA_BASE, type ProjectReader } from "../input/installed.js";
 import { fileSource, NODE } from "./node-platform.js";
 import { withSource } from "./open.js";
@@ -22,7 +21,7 @@ class DiskFolders {
     const onFailure: Search["onFailure"] = (failure, path) => {
       unlisted.push({
         path: slashPath(root, path) || ".",
-        source: new ByteSource({ size: 1, read: () => Promise.reject(cannotOpen(failure)) }),
+        source: unreadableSource(cannotOpen(failure)),
       });
     };
 
@@ -87,11 +86,13 @@ export async function withFileOrFolder<T>(
   if (!isFolder(path)) return withSource(terminal, path, work);
   const disk = new DiskFolders();
   const isConda = existsSync(join(path, "conda-meta"));
-  const readProject: ProjectReader = (url) => {
-    const root = url.startsWith("file:///") && fileURLToPath(url);
-    if (!root || !existsSync(root)) return undefined;
-    return disk.filesIn(root, (folder) => isOfProject(join(root, folder)));
-  };
+  const readProject: ProjectReader = (root) =>
+    existsSync(root)
+      ? disk.filesIn(
+          root,
+          (folder) => !NOT_OF_PROJECT.test(folder) && !isEnvironment(join(root, folder)),
+        )
+      : undefined;
   try {
     return await work(
       new Folder(disk.filesIn(path, (folder) => !isConda || !NOT_OF_CONDA_BASE.test(folder))),
@@ -102,10 +103,9 @@ export async function withFileOrFolder<T>(
   }
 }
 
-/** Python imports nothing from a project's hidden folders, and an environment in it is not its own. */
-function isOfProject(folder: string): boolean {
-  return (
-    !/^\.|^node_modules$/.test(basename(folder)) &&
-    !["pyvenv.cfg", "conda-meta"].some((name) => existsSync(join(folder, name)))
-  );
+/** Python imports nothing from a project's hidden folders, or from what setuptools leaves in `build`. */
+const NOT_OF_PROJECT = /(?:^|\/)(?:\.[^/]*|node_modules|build\/(?:lib|temp|bdist)\b[^/]*)$/;
+
+function isEnvironment(folder: string): boolean {
+  return ["pyvenv.cfg", "conda-meta"].some((name) => existsSync(join(folder, name)));
 }

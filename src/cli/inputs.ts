@@ -97,7 +97,8 @@ async function inFolder(
   const files: string[] = [];
   for (const file of walk(folder, { enters: () => true, takes: isPtx, mayTake, onFailure })) {
     // In Triton's cache, the cubin stands for the PTX beside it.
-    if (binaries && existsSync(compiledPathOf(file) ?? "") && recordBeside(file)) continue;
+    const hasCubin = binaries && existsSync(compiledPathOf(file) ?? "");
+    if (hasCubin && (await terminal.attempt(file, async () => recordBeside(file)))) continue;
     if (
       isPtx(file) ||
       (await terminal.attempt(file, () => withSource(terminal, file, mayHaveDeviceCode)))

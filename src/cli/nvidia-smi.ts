@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { gpusOf } from "../queries/options.js";
 import { describeGpu } from "../targets/gpus.js";
-import { clip, listed } from "../text/phrase.js";
+import { toGpu } from "../targets/target.js";
+import { clip, listed, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 /** It takes a few seconds where the driver must first wake the GPUs. */
 const TIMEOUT_SECONDS = 10;
@@ -14,12 +15,14 @@ export async function localGpus(): Promise<string[]> {
     const text = await ask(`${fields},compute_cap`).catch((failure: { code?: unknown }) =>
       typeof failure.code === "number" ? ask(fields) : Promise.reject(failure),
     );
-    const lines = text.split(/\r?\n/).filter((line) => line.includes(","));
-    if (lines.length > 0) return [...new Set(lines)];
-    throw new Error(text.trim() || "it lists no GPU");
+    const lines = [...new Set(text.split(/\r?\n/).filter((line) => /, \d{3}\.\d/.test(line)))];
+    if (lines.length === 0) throw new Error(text.trim() || "it lists no GPU");
+    const unknown = lines.find((line) => !isGpu(line));
+    if (unknown === undefined) return lines;
+    throw new UsageError(`nvidia-smi lists ${quote(unknown)}, which is not known here`);
   } catch (failure) {
     throw new UsageError(
-      `cannot find the GPU: ${whyNoAnswer(failure)}. Name it, as in --gpu H100 --driver 580.65.`,
+      `cannot find the GPU: ${whyNoAnswer(failure)}. Name it or its compute capability, as in --gpu 9.0 --driver 580.65.`,
     );
   }
 }
@@ -41,7 +44,16 @@ async function ask(fields: string): Promise<string> {
   });
 }
 
+function isGpu(line: string): boolean {
+  try {
+    return !!toGpu(line);
+  } catch {
+    return false;
+  }
+}
+
 function whyNoAnswer(failure: unknown): string {
+  if (failure instanceof UsageError) return failure.message;
   const { code, message } = failure as NodeJS.ErrnoException;
   if (code === "ENOENT") return "nvidia-smi is not on the PATH";
   if (code === "ABORT_ERR") return `nvidia-smi gave no answer in ${TIMEOUT_SECONDS} seconds`;

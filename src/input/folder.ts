@@ -58,7 +58,11 @@ export class Folder {
     const byPath = new Map(this.files.map((file) => [file.path, file]));
     for (const { path, source } of withCode(this.files)) {
       const json = byPath.get(recordPathOf(path) ?? "");
-      const record = json && parseTritonRecord(await textOf(json));
+      const record = json && (await orError(async () => parseTritonRecord(await textOf(json))));
+      if (record instanceof BinaryError) {
+        yield { name: path, data: unreadableSource(record) };
+        continue;
+      }
       if (record && byPath.has(compiledPathOf(path) ?? "")) continue;
       yield { name: path, data: source, record: record && launchRecordOf(record) };
     }
@@ -80,3 +84,8 @@ export async function textOf({ source }: FolderFile): Promise<string> {
 }
 
 export type AnyInput = FileInput | Folder;
+
+/** In the place of a file that cannot be read, so that its reader says why. */
+export function unreadableSource(failure: BinaryError): ByteSource {
+  return new ByteSource({ size: 1, read: () => Promise.reject(failure) });
+}

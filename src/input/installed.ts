@@ -2,6 +2,7 @@ import type { Elsewhere } from "../model/package.js";
 import { isRecord } from "../text/argument.js";
 import { groupBy } from "../text/group.js";
 import { jsonObjectIn } from "../text/json.js";
+import { asUtf8 } from "../text/latin1.js";
 import { Folder, type FolderFile, textOf } from "./folder.js";
 
 /** A package of an environment. Its paths start where its own list of files does. */
@@ -12,7 +13,7 @@ export interface InstalledPackage {
 }
 
 /** The files of an editable install's project, or nothing if they cannot be had. */
-export type ProjectReader = (url: string) => readonly FolderFile[] | undefined;
+export type ProjectReader = (path: string) => readonly FolderFile[] | undefined;
 
 /** What a package says of itself. `paths` start at `base`. */
 interface Manifest {
@@ -26,6 +27,9 @@ interface Manifest {
 /** In conda's base environment: its downloads, and the other environments. */
 export const NOT_OF_CONDA_BASE = /^(?:pkgs|envs)(?:\/|$)/;
 
+/** pip renames `torch` to `~orch` while it replaces it, and leaves that behind if it is stopped. */
+const LEFT_BY_PIP = /(?:^|-packages\/)~[^/]*\//;
+
 const SHARED_LIBRARY = /\.(?:so(?:\.[\d.]+)?|dll|pyd)$/;
 
 /** Sorts a folder's files into packages: by pip's lists, by conda's, and then by their top folder. */
@@ -34,7 +38,9 @@ export async function installedIn(
   readProject?: ProjectReader,
 ): Promise<{ packages: InstalledPackage[]; elsewhere: Elsewhere[] }> {
   const isConda = folder.files.some(({ path }) => path.startsWith("conda-meta/"));
-  const files = folder.files.filter(({ path }) => !isConda || !NOT_OF_CONDA_BASE.test(path));
+  const files = folder.files.filter(
+    ({ path }) => !(isConda && NOT_OF_CONDA_BASE.test(path)) && !LEFT_BY_PIP.test(path),
+  );
   const byPath = new Map(files.map((file) => [file.path, file]));
   const read = async (path: string): Promise<string> =>
     byPath.has(path) ? textOf(byPath.get(path)!) : "";
@@ -48,12 +54,12 @@ export async function installedIn(
     const own: FolderFile[] = [];
     for (const path of paths) {
       const file = byPath.get(normalized(base + path));
-      if (file && !owned.has(file.path)) {
-        own.push({ ...file, path });
-        owned.add(file.path);
-      } else if (!file && SHARED_LIBRARY.test(path)) {
+      if (!file?.source.size && SHARED_LIBRARY.test(path)) {
         elsewhere.push({ kind: "library", name, path });
       }
+      if (!file || owned.has(file.path)) continue;
+      own.push({ ...file, path });
+      owned.add(file.path);
     }
     const project = editableAt === undefined ? [] : readProject?.(editableAt);
     if (!project) elsewhere.push({ kind: "editable", name, path: editableAt! });
@@ -70,7 +76,12 @@ export async function installedIn(
       ...file,
       path: file.path.replace(/^(?:.*\/)?(?:site|dist)-packages\//, ""),
     }));
-  for (const [name, own] of groupBy(rest, ({ path }) => path.split("/")[0]!)) {
+  // The files of one kernel of Triton's cache belong together.
+  const stemOf = (path: string): string | false =>
+    /^[^/]*\.(?:ptx|cubin|json)$/.test(path) &&
+    byPath.has(path.replace(/\w+$/, "json")) &&
+    path.replace(/\.\w+$/, "");
+  for (const [name, own] of groupBy(rest, ({ path }) => stemOf(path) || path.split("/")[0]!)) {
     packages.push({ name, version: null, files: own });
   }
   return {
@@ -85,6 +96,17 @@ async function manifestsOf(paths: readonly string[], read: ReadText): Promise<Ma
   const manifests: Manifest[] = [];
   for (const folder of new Set(paths.flatMap((path) => /^.*\.dist-info\//.exec(path)?.[0] ?? []))) {
     manifests.push(await pipManifest(folder, read));
+  }
+  for (const path of paths.filter((each) => each.endsWith(".egg-link"))) {
+    // What `setup.py develop` writes. Its first line is the project's folder.
+    const name = path.slice(path.lastIndexOf("/") + 1, -".egg-link".length);
+    manifests.push({
+      name,
+      version: null,
+      base: "",
+      paths: [],
+      editableAt: (await read(path)).split(/\r?\n/)[0],
+    });
   }
   for (const path of paths) {
     const base = /^(.*\/|)conda-meta\/[^/]*\.json$/.exec(path)?.[1];
@@ -115,8 +137,16 @@ async function pipManifest(folder: string, read: ReadText): Promise<Manifest> {
     version: field("Version") ?? version,
     base,
     paths: [...rows].map(([, quoted, plain]) => plain ?? quoted!.replaceAll('""', '"')),
-    editableAt: isRecord(info) && info["editable"] === true ? String(url) : undefined,
+    editableAt: isRecord(info) && info["editable"] === true ? pathOfUrl(String(url)) : undefined,
   };
+}
+
+/** `file:///C:/a%20b` is `C:/a b`. */
+function pathOfUrl(url: string): string {
+  const path = url.replace(/^file:\/\/(?:localhost)?(?:\/(?=[a-z]:))?/i, "");
+  return asUtf8(
+    path.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))),
+  );
 }
 
 /** Without `.` and `..`. A path that leaves the folder keeps its `..`, and so names no file. */

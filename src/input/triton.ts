@@ -1,3 +1,4 @@
+import { damaged } from "../binary/binary-error.js";
 import type { LaunchRecord } from "../model/package.js";
 import { WARP_SIZE } from "../targets/gpus.js";
 import { isRecord, requireArgument } from "../text/argument.js";
@@ -41,8 +42,12 @@ export function launchRecordOf(record: TritonRecord): LaunchRecord {
   };
 }
 
+/** Nothing for another program's file. Throws a BinaryError for one that only starts as Triton's do. */
 export function parseTritonRecord(text: string): TritonRecord | undefined {
   const value = jsonObjectIn(text);
+  if (!value && /^\{\s*"hash":/.test(text)) {
+    throw damaged("Triton's record beside it is not valid JSON");
+  }
   return isTritonRecord(value) ? value : undefined;
 }
 

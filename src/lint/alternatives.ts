@@ -5,7 +5,7 @@ import type { Fatbin, Image } from "../model/package.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { severityOf } from "./engine.js";
-import { ruleNamed } from "./rules.js";
+import { ruleNamed, RULES } from "./rules.js";
 import type { Settings } from "./settings.js";
 
 /**
@@ -34,9 +34,16 @@ export class Alternatives {
     const selected = gpus.map((gpu) => resolveFatbin(fatbin, gpu).image);
     // An architecture asks about every image.
     const judgesAll = gpus.length === 0 || gpus.length < settings.destinations.length;
+    // The user's own rules read headers, so they need PTX even where each GPU loads a cubin.
+    const own = settings.registry.slice(RULES.length);
+    const forOwn =
+      own.length > 0 &&
+      selected.every((image) => image?.kind !== "ptx") &&
+      fatbin.images.findLast(({ kind }) => kind === "ptx");
     return fatbin.images.map((image) => {
       const destinations = gpus.filter((_, index) => selected[index] === image);
-      return judgesAll || destinations.length > 0 ? { ...settings, destinations } : undefined;
+      if (judgesAll || destinations.length > 0) return { ...settings, destinations };
+      return image === forOwn ? { ...settings, destinations, registry: own } : undefined;
     });
   }
 

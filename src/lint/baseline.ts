@@ -85,7 +85,9 @@ export class Baseline {
 }
 
 function canAccept(found: Diagnostic): boolean {
-  return !isAssemblerError(found) && !found.rule.startsWith("binary/");
+  // What is about nothing in the file says that a rule could not judge it.
+  const isFinding = (found.kernel ?? found.value ?? found.span) !== undefined;
+  return isFinding && !isAssemblerError(found) && !found.rule.startsWith("binary/");
 }
 
 /** A text file is known by its path. A binary is known by its own name, since it is built in many places. */

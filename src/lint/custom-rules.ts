@@ -91,7 +91,13 @@ function findingsOf(
   context: CustomRuleContext,
 ): CustomFinding[] {
   try {
-    const findings = [...rule.check(header, context)];
+    const result: Partial<Iterable<CustomFinding>> | undefined = rule.check(header, context);
+    // Or its rejection would end the process.
+    if (result instanceof Promise) result.catch(() => {});
+    if (!result?.[Symbol.iterator]) {
+      throw new Error("`check` must yield its findings or return a list, and cannot be `async`");
+    }
+    const findings = [...(result as Iterable<CustomFinding>)];
     for (const finding of findings) requireString("message", finding.message);
     return findings;
   } catch (cause) {

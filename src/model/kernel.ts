@@ -42,7 +42,7 @@ export interface CompiledFigures {
   /** With the functions that it calls. Unknown before linking, and for some recursion. */
   readonly stackBytes: number | null;
   readonly codeBytes: number;
-  /** Spill and refill instructions. Null if the toolkit did not record them. */
+  /** Spill and refill instructions, with those of the functions that it calls. Null if the toolkit did not record them. */
   readonly spills: number | null;
   readonly barriers: number;
 }

@@ -1,15 +1,13 @@
 /** `<length>_GLOBAL__N__<hash>_<length of file>_<file>_<more>`, and the like for a lambda's scope. */
 const LOCAL_SCOPE = /(\d?)(\d\d)(_GLOBAL__N_|_INTERNAL)_[\da-f]{8}_(\d+)_/g;
-/** What `-rdc` puts before the name of a static function. */
-const STATIC_PREFIX = /^__nv_static_(\d+)_/;
 
 /**
  * A mangled name without the hashes that nvcc gives to anonymous namespaces and static functions.
  * They change with each build, and no caller writes them. A namespace keeps its file's name.
  */
-export function withoutBuildHashes(name: string): string {
-  const prefix = STATIC_PREFIX.exec(name);
-  let [result, copied] = prefix ? ["__nv_static_", prefix[0].length + Number(prefix[1])] : ["", 0];
+export function withoutBuildHashes(symbol: string): string {
+  const name = withoutPrefix(symbol);
+  let [result, copied] = ["", 0];
   for (const match of name.matchAll(LOCAL_SCOPE)) {
     const { 0: head, 1: third = "", 2: two = "", 3: marker, 4: fileLength, index } = match;
     if (index < copied) continue;
@@ -26,7 +24,13 @@ export function withoutBuildHashes(name: string): string {
 /** A path without what changes between releases: `lib/libk.so.13`, `k-1a2b3c4d.so`, `_C.cpython-312-x86_64.so`. */
 export function withoutVersion(path: string): string {
   return path.replace(
-    /(?<=\.so)(?:\.\d+)+|-[\da-f]{8}(?=\.)|\.(?:cpython-|cp\d)[^./]*|[-_]v?\d+(?:\.\d+)+[^-/]*?(?=-|\/|\.[a-z]+(?:\.[a-z]+)?$|$)/g,
+    /(?<=\.so)(?:\.\d+)+|[-.][\da-f]{8}(?=\.)|\.(?:cpython-|cp\d)[^./]*|[-_]v?\d+(?:\.\d+)+[^-/]*?(?=-|\/|\.[a-z]+(?:\.[a-z]+)?$|$)/g,
     "",
   );
+}
+
+/** With -rdc, nvcc puts a file's hash, and its length, before the name of a static function. */
+export function withoutPrefix(name: string): string {
+  const prefix = /^__nv_static_(\d+)_/.exec(name);
+  return prefix ? name.slice(prefix[0].length + Number(prefix[1]) + 1) : name;
 }

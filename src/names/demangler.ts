@@ -1,5 +1,6 @@
 import { encodeLatin1 } from "../text/latin1.js";
 import { printable } from "../text/phrase.js";
+import { withoutPrefix } from "./build-hash.js";
 
 /** A C++ or Rust name as its source has it. Any other name comes back as it is. */
 export type Demangle = (name: string) => string;
@@ -79,12 +80,6 @@ export async function loadDemangler(): Promise<Demangle> {
     // A Rust name can encode any character in ASCII.
     return printable(tagged);
   };
-}
-
-/** With -rdc, nvcc puts a file's hash, and its length, before the name of a static function. */
-function withoutPrefix(name: string): string {
-  const prefix = /^__nv_static_(\d+)_/.exec(name);
-  return prefix ? name.slice(prefix[0].length + Number(prefix[1]) + 1) : name;
 }
 
 /**

@@ -8,6 +8,9 @@ import { localName, plainName, withoutParameters } from "./shorten.js";
 
 const MAX_REMEMBERED = 10_000;
 
+/** A `*` that may be a part of the name, as in `k(float*)`. The name itself is then preferred. */
+const HAS_POINTER = /[(<].*[\w>] ?\*+ ?(?:const)?[,)>]/;
+
 /**
  * How a name matches. `short` is for the form that a narrow table shows, without namespaces. It
  * counts only if no name of the file is a `full` match, so `k` never means `ns::k` beside a `k`.
@@ -28,9 +31,15 @@ export class KernelPattern {
 
   /** A demangled name matches with or without its parameters and template arguments. */
   match(name: string): Match {
-    const match = this.matchOf(name);
+    const found = this.matchOf(name);
+    const match = found && HAS_POINTER.test(this.text) && !this.isExactly(name) ? "short" : found;
     this.matched ||= match !== undefined;
     return match;
+  }
+
+  /** For one name by itself, with no others to prefer. */
+  means(name: string): boolean {
+    return HAS_POINTER.test(this.text) ? this.isExactly(name) : this.match(name) !== undefined;
   }
 
   /** The names that the pattern means, out of all those of a file. */
@@ -43,9 +52,10 @@ export class KernelPattern {
   /** Whether the pattern is the name itself, as `k(int*)` is, though its `*` is also a wildcard. */
   isExactly(name: string): boolean {
     const full = this.names.demangle(name);
-    return [name, full, ...shortForms(full), localName(full)]
-      .map(squeeze)
-      .includes(squeeze(this.text));
+    return (
+      fitsLabel(squeeze(this.text), full) ||
+      [name, full, ...shortForms(full), localName(full)].map(squeeze).includes(squeeze(this.text))
+    );
   }
 
   /** Throws a UsageError with the nearest names, if nothing has matched. */

@@ -5,12 +5,15 @@ import {
   type InterfaceChange,
   isForTheWorse,
 } from "../analysis/diff/kernel-changes.js";
+import { copiesIn } from "../analysis/kernel/identity.js";
 import type { AnyInput } from "../input/folder.js";
 import type { Some } from "../lint/settings.js";
+import type { CompiledFigures } from "../model/kernel.js";
+import type { Fatbin } from "../model/package.js";
 import { isParseError } from "../syntax/reader-rules.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
 import { GPUS } from "../targets/gpus.js";
-import { didYouMean, listed, quote } from "../text/phrase.js";
+import { didYouMean, listed, printable, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { countOf, type FileResult, InputError } from "./file-result.js";
 import { type QueryOptions, stringsOf } from "./options.js";
@@ -34,6 +37,8 @@ export interface DiffResult {
   readonly isComplete: boolean;
   /** Whether all was read, nothing breaks, and nothing in `failOn` got worse. */
   readonly passes: boolean;
+  /** The kinds in `failOn` that these files do not show. */
+  readonly notes: readonly string[];
 }
 
 export function compareSides(
@@ -57,6 +62,12 @@ export function compareSides(
       !changes.some(
         (change) => change.breaking || (failOn.includes(change.kind) && isForTheWorse(change)),
       ),
+    notes: failOn.flatMap((kind) => {
+      const lacking = [old, current].find(({ fatbins }) => !showsFigure(fatbins, kind));
+      return lacking
+        ? `\`${kind}\` was not compared: ${printable(lacking.result.file)} has no cubin that records it.`
+        : [];
+    }),
   };
 }
 
@@ -93,4 +104,19 @@ export function kindsOf(failOn: Some<string>): ChangeKind[] {
         `${quote(word)} is not a kind of change${didYouMean(word, CHANGE_KINDS) || `. The kinds are ${listed(CHANGE_KINDS)}.`}`,
       );
     });
+}
+
+const FROM_CUBINS: Partial<Record<ChangeKind, keyof CompiledFigures>> = {
+  registers: "registers",
+  occupancy: "registers",
+  stack: "stackBytes",
+  spills: "spills",
+};
+
+function showsFigure(fatbins: readonly Fatbin[], kind: ChangeKind): boolean {
+  const figure = FROM_CUBINS[kind];
+  return (
+    !figure ||
+    copiesIn(fatbins).some(({ definition }) => typeof definition.compiled?.[figure] === "number")
+  );
 }

@@ -9,14 +9,19 @@ import type { Device } from "../analysis/load/gaps.js";
 import { inventoryOf } from "../analysis/load/inventory.js";
 import { libraryVerdicts } from "../analysis/load/library-verdicts.js";
 import { imagesOf, resolveFatbin } from "../analysis/load/resolve.js";
-import { driverNeed, representatives, toolkitOf } from "../analysis/load/select-image.js";
+import {
+  driverNeed,
+  representatives,
+  toolkitOf,
+  withoutContents,
+} from "../analysis/load/select-image.js";
 import { isAtLeast, type Verdict, worstOf } from "../analysis/load/verdict.js";
 import { ByteSource } from "../binary/byte-source.js";
 import { type AnyInput, Folder } from "../input/folder.js";
 import type { ProjectReader } from "../input/installed.js";
 import { isAssemblerError } from "../lint/rules.js";
 import type { Some } from "../lint/settings.js";
-import type { Fatbin } from "../model/package.js";
+import type { Fatbin, Package } from "../model/package.js";
 import { describeUpdate, driversOf } from "../targets/drivers.js";
 import { capabilityOf } from "../targets/gpus.js";
 import { Target } from "../targets/target.js";
@@ -26,7 +31,7 @@ import { counted, listed, listedBriefly, printable } from "../text/phrase.js";
 import type { FileResult } from "./file-result.js";
 import { driverOf, type DriverOption, givenDriver, gpusOf, type QueryOptions } from "./options.js";
 import { type Environment, isForLoading, readEnvironment } from "./read-environment.js";
-import { type ReadFile, type Reading, readPackage } from "./read-package.js";
+import { imagesFor, type ReadFile, type Reading, readPackage } from "./read-package.js";
 import { samplesFor, withToolkits } from "./sampling.js";
 
 export interface DoctorOptions extends DriverOption {
@@ -99,9 +104,10 @@ export class Doctor {
   }
 
   judge({ packages, elsewhere, result }: Environment): DoctorResult {
-    const inventories = packages.map((each) => inventoryOf(each));
     const gpus = this.devices.map((device): DoctorGpu => {
-      const coverages = inventories.map((inventory) => coverageOf(inventory, device));
+      const coverages = packages.map((each) =>
+        coverageOf(inventoryOf(asReadFor(each, device)), device),
+      );
       const verdicts = coverages.map((coverage, index) =>
         packageVerdict(packages[index]!, coverage),
       );
@@ -161,6 +167,19 @@ async function readLoadable(
   return { ...file, fatbins: withToolkits(file.fatbins.filter(isForLoading)) };
 }
 
+/** Without what was opened only for other GPUs, so that a verdict does not depend on which are named. */
+function asReadFor(file: Package, { gpu, driver }: Device): Package {
+  const opens = imagesFor([gpu], driver);
+  const fatbins = file.fatbins.map((fatbin) => {
+    const wanted = fatbin.images.some(({ contents }) => contents) ? opens(fatbin) : fatbin.images;
+    const images = fatbin.images.map((image) =>
+      wanted.includes(image) ? image : withoutContents(image),
+    );
+    return { ...fatbin, images };
+  });
+  return { ...file, fatbins };
+}
+
 function packageVerdict(
   { name, version, fatbins }: Environment["packages"][number],
   coverage: Coverage,
@@ -196,15 +215,19 @@ function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 }
 
 function driverNote(coverages: readonly Coverage[], { gpu, driver }: Device): string | false {
-  const loaded = coverages.flatMap(({ resolved }) => resolved.filter(({ failure }) => !failure));
+  // PTX beside cubins is most often for a few kernels that the package can do without.
+  const loaded = coverages.flatMap(({ resolved }) => {
+    const images = resolved.flatMap(({ image, failure }) => (failure ? [] : image!));
+    return images.some(({ kind }) => kind === "cubin")
+      ? images.filter(({ kind }) => kind === "cubin")
+      : images;
+  });
   if (driver !== undefined || loaded.length === 0) return false;
-  const first = loaded
-    .filter(({ image }) => image!.kind === "cubin")
-    .reduce(
-      (most, { image }) => Math.max(most, driverNeed(image!, gpu).branch),
-      driversOf(gpu).first,
-    );
-  return `No driver was given, so it is taken to be new enough. The cubins need ${describeUpdate(first, gpu)}.`;
+  const first = loaded.reduce(
+    (most, image) => Math.max(most, driverNeed(image, gpu).branch),
+    driversOf(gpu).first,
+  );
+  return `No driver was given, so it is taken to be new enough. Most of the code needs ${describeUpdate(first, gpu)}.`;
 }
 
 function mixedToolkitsNote(packages: readonly PackageVerdict[]): string | false {

@@ -1,5 +1,6 @@
 import { parseHostArguments } from "../analysis/args/host-arguments.js";
 import { withTypesFromName } from "../analysis/args/types-from-name.js";
+import { copiesIn } from "../analysis/kernel/identity.js";
 import { listKernel, recordOf } from "../analysis/kernel/kernels.js";
 import { largestBlock } from "../analysis/kernel/launch-bounds.js";
 import { threadsThatFit } from "../analysis/kernel/register-budget.js";
@@ -158,7 +159,9 @@ export function judgeLaunch(
     stackBytes: loaded.failure ? null : kernel.stackBytes,
     spills: loaded.failure ? null : (kernel.spills ?? null),
     maxDynamicSharedBytes:
-      loaded.definition.source?.hasDynamicShared &&
+      copiesIn([loaded.fatbin]).some(
+        ({ definition: { name, source } }) => name === kernel.name && source?.hasDynamicShared,
+      ) &&
       !knowsDynamicShared(kernel, options) &&
       occupancy
         ? Math.max(sharedThatFits(1, gpu) - sharedBytes, 0)

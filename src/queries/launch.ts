@@ -1,10 +1,10 @@
 import { type DistinctKernel, distinctKernels, sizesOf } from "../analysis/kernel/identity.js";
 import { byFatbin, loadedKernel, type LoadedKernel } from "../analysis/load/loaded-kernel.js";
-import { resolve } from "../analysis/load/resolve.js";
+import { resolve, resolveFatbin } from "../analysis/load/resolve.js";
 import type { AnyInput } from "../input/folder.js";
 import type { Some } from "../lint/settings.js";
 import type { Load } from "../model/load.js";
-import type { Fatbin } from "../model/package.js";
+import type { Fatbin, Image } from "../model/package.js";
 import type { KernelPattern } from "../names/kernel-pattern.js";
 import { Labels } from "../names/labels.js";
 import { Names } from "../names/names.js";
@@ -33,7 +33,13 @@ export async function launchFile(
   const pattern = optionalPattern(options.kernel, names);
   const driver = driverOf({ ...options, gpu });
   const reading = {
-    opens: imagesFor(gpus, driver),
+    // Only PTX shows that a kernel's module declares dynamic shared memory.
+    opens: (fatbin: Fatbin): Image[] => [
+      ...imagesFor(gpus, driver)(fatbin),
+      ...(gpus.some((each) => resolveFatbin(fatbin, each, driver).kernels.length > 0)
+        ? fatbin.images.filter(({ kind }) => kind === "ptx").slice(-1)
+        : []),
+    ],
     reports: isParseError,
     filter: { names, pattern },
   };

@@ -61,7 +61,7 @@ export async function settingsByPath(
     const patterns = kernels.map((text) => new KernelPattern(text, names));
     const appliesTo = (kernel: string | undefined): boolean =>
       patterns.length === 0 ||
-      (kernel !== undefined && patterns.some((pattern) => pattern.match(kernel)));
+      (kernel !== undefined && patterns.some((pattern) => pattern.means(kernel)));
     return { ...choices, appliesTo, matches: files.length > 0 ? pathMatcher(files) : () => true };
   });
   const flags = {

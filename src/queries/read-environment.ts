@@ -22,7 +22,7 @@ export interface Environment<F extends ReadFile = ReadFile> {
 }
 
 const NO_DEVICE_CODE =
-  "no package here has device code that a program can load. It may be a CPU build: check that you installed the one for CUDA.";
+  "no package here has device code that a program can load. It may be a CPU build: check that you installed the one for CUDA. A wheel or another archive counts only if you name it by itself.";
 
 /** Reads each package, and keeps those that have device code or a part that could not be read. */
 export async function readEnvironment<F extends ReadFile>(

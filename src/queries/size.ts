@@ -1,3 +1,5 @@
+import { resolveFatbin } from "../analysis/load/resolve.js";
+import { ARCH_RULES } from "../analysis/module/compatibility.js";
 import { describeSaving, type SizeAdvice } from "../analysis/size/describe-saving.js";
 import { type Saving, Savings } from "../analysis/size/savings.js";
 import { SizeTally } from "../analysis/size/tally.js";
@@ -16,9 +18,10 @@ import type { Some } from "../lint/settings.js";
 import type { Fatbin } from "../model/package.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
-import type { Gpu } from "../targets/gpus.js";
+import { describeGpu, type Gpu } from "../targets/gpus.js";
 import { Target } from "../targets/target.js";
 import { requireArgument, requireCount } from "../text/argument.js";
+import { warning } from "../text/diagnostic.js";
 import { sum } from "../text/group.js";
 import { listed } from "../text/phrase.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
@@ -70,6 +73,8 @@ export interface Measured {
   readonly fileBytes: number;
   readonly tally: SizeTally;
   readonly savings: readonly Saving[];
+  /** The GPUs that were named, and that get no code at all. */
+  readonly unserved: readonly Gpu[];
 }
 
 const LARGEST_TEMPLATES = 10;
@@ -118,6 +123,12 @@ export class Sizer {
       readFatbins(input, { opens, sizes: true, events }, diagnostics),
       bytes,
     );
+    for (const gpu of sums.unserved) {
+      const message = `nothing in this file loads on ${describeGpu(gpu)}. \`ptx-header compat\` says why.`;
+      diagnostics.add([warning(ARCH_RULES.incompatibleTarget, message)], undefined, {
+        member: null,
+      });
+    }
     return { ...sums, result: diagnostics.result() };
   }
 
@@ -127,13 +138,20 @@ export class Sizer {
     bytes: FileBytes,
   ): Promise<Omit<Measured, "result">> {
     const [tally, savings] = [new SizeTally(), new Savings(this.gpus)];
+    let unserved = this.gpus;
     for await (const fatbin of fatbins) {
+      unserved = unserved.filter((gpu) => !resolveFatbin(fatbin, gpu).image);
       tally.add(fatbin);
       savings.add(fatbin);
     }
     for (const lost of bytes.lost) tally.addLoose(...lost);
     for (const packed of bytes.packed) savings.addPacked(...packed);
-    return { fileBytes: bytes.total, tally, savings: savings.result() };
+    return {
+      fileBytes: bytes.total,
+      tally,
+      savings: savings.result(),
+      unserved: tally.images.size > 0 ? unserved : [],
+    };
   }
 
   async report(current: Measured, old?: Measured): Promise<SizeResult> {

@@ -39,7 +39,11 @@ export function prettyCompat(
     compatNotes(gpus, named).map((note) => paragraph(note, theme, "")),
     [
       ...(listing ? [wrap(`cubins: ${listing}`, theme.width).replaceAll("\u00a0", " ")] : []),
-      ...(result.modules.length > 0 ? table(result.modules, MODULE_COLUMNS, theme) : ["no PTX"]),
+      ...(result.modules.length > 0
+        ? table(result.modules, MODULE_COLUMNS, theme)
+        : gpus.some(({ jit }) => jit)
+          ? []
+          : ["no PTX"]),
     ],
   ]);
 }

@@ -1,4 +1,3 @@
-import { withoutParameters } from "../names/shorten.js";
 import { countOf, type FileResult, type ReportedDiagnostic } from "../queries/file-result.js";
 import { groupBy } from "../text/group.js";
 import { counted } from "../text/phrase.js";
@@ -26,7 +25,7 @@ type Row = ReportedDiagnostic & { readonly file: string };
 const COLUMNS: readonly Column<Row>[] = [
   {
     title: "kernel",
-    cell: ({ kernel, demangled = kernel }) => demangled && withoutParameters(demangled),
+    cell: ({ kernel, demangled = kernel }) => demangled,
     isName: true,
   },
   { title: "message", cell: ({ message }) => message },
@@ -35,7 +34,11 @@ const COLUMNS: readonly Column<Row>[] = [
 ];
 
 /** The verdict, and then a table for each rule, errors first. */
-export function lintMarkdown(files: readonly FileResult[], failures: readonly string[]): Block[] {
+export function lintMarkdown(
+  files: readonly FileResult[],
+  failures: readonly string[],
+  maxWarnings: number,
+): Block[] {
   const [errors, warnings] = (["error", "warning"] as const).map((severity) =>
     files.reduce((sum, file) => sum + countOf(file, severity), 0),
   );
@@ -45,7 +48,12 @@ export function lintMarkdown(files: readonly FileResult[], failures: readonly st
   const groups = [...groupBy(rows, ({ severity, rule }) => `${severity} ${rule}`)].sort(
     ([a], [b]) => (a < b ? -1 : 1),
   );
-  const verdict = failures.length > 0 ? "Not complete" : errors! > 0 ? "Failed" : "Passed";
+  const verdict =
+    failures.length > 0
+      ? "Not complete"
+      : errors! > 0 || warnings! > maxWarnings
+        ? "Failed"
+        : "Passed";
   const omitted = errors! + warnings! - rows.length;
   return [
     `### ${verdict}: ${counted(errors!, "error")} and ${counted(warnings!, "warning")} in ${counted(files.length, "file")}`,

@@ -1,12 +1,11 @@
 import { type InterfaceChange, isForTheWorse } from "../analysis/diff/kernel-changes.js";
 import type { Demangle } from "../names/demangler.js";
 import { Labels } from "../names/labels.js";
-import { withoutParameters } from "../names/shorten.js";
 import type { DiffResult } from "../queries/diff.js";
 import { groupBy } from "../text/group.js";
 import { counted, printable } from "../text/phrase.js";
 import { diagnosticList } from "./diagnostics-markdown.js";
-import { type Block, code, markdownTable } from "./markdown.js";
+import { type Block, bullets, code, markdownTable, prose } from "./markdown.js";
 import type { Column } from "./table.js";
 import { asLines, paragraph, type Style, type Theme } from "./theme.js";
 
@@ -77,7 +76,7 @@ export function prettyChanges(
 }
 
 export function diffMarkdown(
-  { file, oldFile, changes, isComplete, passes, skipped = [] }: DiffResult,
+  { file, oldFile, changes, isComplete, passes, skipped = [], notes }: DiffResult,
   demangle: Demangle,
 ): Block[] {
   const verdict = !isComplete ? "Not complete" : passes ? "Passed" : "Failed";
@@ -88,7 +87,7 @@ export function diffMarkdown(
   const columns: Column<InterfaceChange>[] = [
     {
       title: "kernel",
-      cell: ({ kernel }) => kernel && withoutParameters(demangle(kernel)),
+      cell: ({ kernel }) => kernel && demangle(kernel),
       isName: true,
     },
     { title: "change", cell: labelOf },
@@ -100,6 +99,7 @@ export function diffMarkdown(
   return [
     `### ${verdict}: ${changes.length > 0 ? totalOf(changes) : "no change to the kernels' interface"}`,
     `From ${code(oldFile)} to ${code(file)}.`,
+    bullets(notes.map(prose)),
     markdownTable(all.filter(isListed), columns),
     markdownTable(
       all.filter((change) => !isListed(change)),

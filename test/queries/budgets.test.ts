@@ -259,3 +259,100 @@ test.each([
 ])("%s", async (args) => {
   expect((await cli(args, { cwd })).stdout).toMatchSnapshot();
 });
+
+test("with -rdc, a kernel has the spills of the functions that it calls", async () => {
+  // The count is that of `cuobjdump -elf`.
+  expect(
+    await found(bytesOf("cases/callee-spills.cubin"), { rule: "policy/max-spills=error" }),
+  ).toEqual(["error calls 105"]);
+});
+
+test("a name with a pointer in it means that kernel, and not those that its `*` would match", async () => {
+  const input = `.version 8.0\n.target sm_80\n${["_Z1kPf", "_Z1kPPf"].map((name) => `.entry ${name}() {}`).join("\n")}`;
+  expect((await query.bounds(input, { kernel: "k(float*)" })).kernels).toMatchObject([
+    { name: "_Z1kPf" },
+  ]);
+  expect((await query.bounds(input, { kernel: "k(f*)" })).kernels).toHaveLength(2);
+  const overrides = [{ kernels: "k(float*)", rules: { "policy/require-thread-bound": "off" } }];
+  expect(
+    await found(input, { rules: { "policy/require-thread-bound": "error" }, overrides }),
+  ).toEqual(["error _Z1kPPf"]);
+});
+
+test("a rule of one's own sees the PTX beside the cubin that a GPU loads, and cannot be async", async () => {
+  const rule = { id: "team/all", severity: "error", summary: "", check: () => [{ message: "no" }] };
+  expect(await found(bytesOf("answers/jit.fatbin"), { customRules: [rule], gpu: "A100" })).toEqual([
+    expect.stringMatching(/^error/),
+  ]);
+  expect(() =>
+    lint(".entry k() {}", {
+      customRules: [{ ...rule, check: () => Promise.reject(new Error("late")) }],
+    }),
+  ).toThrow("cannot be `async`");
+  expect(
+    spawned("lint - --plugin p.mjs", {
+      cwd: folderWith({ "p.mjs": "await new Promise(() => {});" }),
+    }).status,
+  ).toBe(2);
+});
+
+test("what was not judged or compared is said, also with a baseline", async () => {
+  const options = { cwd: folderWith({ "k.ptx": LINES }) };
+  expect(
+    (await cli("lint k.ptx --rule policy/max-spills=error --write-baseline b.json", options))
+      .stdout,
+  ).toContain("cannot judge");
+  expect((await cli("diff k.ptx k.ptx --fail-on spills", options)).stderr).toContain(
+    "`spills` was not compared",
+  );
+  expect(
+    (
+      await cli(
+        "lint k.ptx --rule policy/max-spills=error --max-warnings 0 --format markdown",
+        options,
+      )
+    ).stdout,
+  ).toMatch(/^### Failed/);
+});
+
+test("Triton's record counts at the top of a folder and in diff, and a damaged one is not passed over", async () => {
+  const [cubin, json] = ["cubin", "json"].map((ending) =>
+    bytesOf(`answers/triton/add-sm90/add_kernel.${ending}`),
+  );
+  const records = {
+    old: json,
+    new: JSON.stringify({ ...JSON.parse(json), shared: 393216 }),
+    cut: json.subarray(0, 50),
+  };
+  const options = {
+    cwd: folderWith(
+      Object.fromEntries(
+        Object.entries(records).flatMap(([name, text]) => [
+          [`${name}/k.cubin`, cubin],
+          [`${name}/k.json`, text],
+        ]),
+      ),
+    ),
+  };
+  expect(spawned("report new --output r.html", options).stderr).toContain("393216");
+  expect(
+    await statusesOf(
+      ["diff old new --fail-on shared-memory", "lint cut --binaries", "launch cut --gpu H100"],
+      options,
+    ),
+  ).toEqual([1, 2, 2]);
+});
+
+test("launch of a cubin gives the most dynamic shared memory, if the PTX beside it declares some", async () => {
+  const ptx = Buffer.from(
+    ".version 8.0\n.target sm_75\n.address_size 64\n.extern .shared .b8 d[];\n.entry scale() {}",
+  );
+  const input = pack.fatbin([
+    { kind: "ptx", sm: 75, payload: ptx },
+    { kind: "cubin", sm: 80, payload: FREE },
+  ]);
+  expect(await query.launch(input, { gpu: "A100", kernel: "scale" })).toMatchObject({
+    image: "cubin",
+    maxDynamicSharedBytes: 163 * 1024,
+  });
+});

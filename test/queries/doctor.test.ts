@@ -224,6 +224,7 @@ test.each([
     "version mismatch",
   ],
   ["echo 'No devices were found'", "No devices were found"],
+  ["echo '[Unknown Error], 580.65.06, [Unknown Error]'", "not known here"],
   ["exec /bin/sleep 60", "gave no answer"],
 ])("without an answer from nvidia-smi, it names the flag: %s", async (script, why) => {
   withNvidiaSmi(script);
@@ -241,4 +242,41 @@ test("without an environment, it asks for one", async () => {
     status: 2,
     stderr: expect.stringContaining("doctor PATH"),
   });
+});
+
+test("an egg-link is followed, and what setuptools and pip leave behind is not read", async () => {
+  const project = folderWith({ "ops/_C.so": FROM_HOPPER, "build/lib.linux/ops/_C.so": GOOD });
+  const env = folderWith({
+    "site-packages/ops.egg-link": `${project}\n.`,
+    "site-packages/~orch/k.so": FROM_HOPPER,
+    "site-packages/b-1.dist-info/direct_url.json":
+      '{ "url": "file:///100%/x", "dir_info": { "editable": true } }',
+  });
+  const result = await jsonOf(["doctor", env, "--gpu", "A100", "--host", "x86_64"]);
+  expect(summary(result)).toEqual(["ops  no ops/_C.so"]);
+  expect(result.gpus[0].notes.join()).toContain("/100%/x");
+});
+
+test("a fix names a driver that suits both the GPU and the build", async () => {
+  const fixOn = async (gpu, driver) =>
+    (await examine({ "k.so": GOOD }, { gpu, driver })).gpus[0].packages[0].fix;
+  expect(await fixOn("H100", 470)).toBe("Update to driver r580 or newer.");
+  expect(await fixOn("V100", 590)).toMatch(/r580.*Also install a build for CUDA 12/);
+});
+
+test("old PTX does not help a library whose every cubin is too new for the driver", async () => {
+  const packer = new Packer();
+  const payloads = {
+    cubin: bytesOf("answers/free.cubin"),
+    ptx: bytesOf("answers/lines.ptx")
+      .toString()
+      .replace(/\.version \S+/, ".version 8.0"),
+  };
+  const fatbins = Object.entries(payloads).map(([kind, payload]) =>
+    packer.fatbin([{ kind, sm: 80, payload: Buffer.from(payload) }]),
+  );
+  const library = packer.elf([{ name: ".nv_fatbin", bytes: Buffer.concat(fatbins) }]);
+  expect((await examine({ "k.so": library }, { gpu: "A100", driver: 570 })).gpus[0].verdict).toBe(
+    "no",
+  );
 });

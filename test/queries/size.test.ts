@@ -114,3 +114,23 @@ test.each([
 ])("%s", async (args) => {
   expect((await cli(args, { cwd: join(FIXTURES, "answers") })).stdout).toMatchSnapshot();
 });
+
+test("a cubin with a kernel of its own stays, and dropping all code is no advice", async () => {
+  const fatbinWith = (name) =>
+    pack.fatbin(
+      [
+        [80, "barriers"],
+        [89, name],
+      ].map(([sm, file]) => ({ kind: "cubin", sm, payload: bytesOf(`answers/${file}.cubin`) })),
+    );
+  expect(await adviceOf(fatbinWith("barriers"), "unneeded-cubins")).toBeDefined();
+  expect(await adviceOf(fatbinWith("free"), "unneeded-cubins")).toBeUndefined();
+  expect(await query.size(fatbinWith("free"), { gpu: "H100", by: "arch" })).toMatchObject({
+    advice: [{ kind: "uncompressed" }],
+    diagnostics: [{ message: expect.stringContaining("nothing in this file loads on 9.0") }],
+  });
+});
+
+test("text that is not PTX is no device code", async () => {
+  expect((await query.size("Dear reader,")).deviceBytes).toBe(0);
+});

@@ -1,3 +1,4 @@
+import { sum } from "../../src/text/group.js";
 import assert from "node:assert/strict";
 import { query, InputError } from "../../src/index.js";
 import { UsageError } from "../../src/text/usage-error.js";
@@ -15,6 +16,13 @@ const QUERIES: readonly ((bytes: Uint8Array) => Promise<unknown>)[] = [
   (bytes) => query.compat(bytes, { gpu: "A100" }),
   (bytes) => query.launch(bytes, { gpu: "A100", kernel: "ramp" }),
   (bytes) => query.diff(CUBIN, bytes),
+  (bytes) => query.doctor([{ path: "a/k.so", input: bytes }], { gpu: "A100" }),
+  async (bytes) => {
+    const result = await query.size(bytes, { by: "section" });
+    assert.equal(sum(result.rows.map((row) => row.bytes)), result.deviceBytes);
+    assert.ok(result.rows.every((row) => row.bytes >= 0));
+    return result;
+  },
 ];
 
 /** The fields of a result that are sentences. Names are data, and the command escapes them. */

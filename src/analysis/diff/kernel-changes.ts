@@ -105,6 +105,11 @@ export function* kernelChanges(
       ...figures(before.registerBudget, after.registerBudget),
     };
   }
+  const [was = null, is = null] = [before.dynamicSharedBytes, after.dynamicSharedBytes];
+  if (was !== null && is !== null && was !== is) {
+    const message = `Triton's record gives ${is} bytes of dynamic shared memory; it gave ${was}. Launch with that.`;
+    yield { kind: "shared-memory", breaking: false, message, ...figures(was, is) };
+  }
   if (before.image !== "cubin" || after.image !== "cubin") return;
   yield* resourceChanges(before, after);
   const likelyCause = !blockChange(before, after).next().done

@@ -3,8 +3,8 @@ import type { Demangle } from "../../names/demangler.js";
 import { shortenName } from "../../names/shorten.js";
 import type { Variable } from "../../syntax/ast.js";
 import type { GpuArch } from "../../targets/gpu-arch.js";
+import { closure } from "../../text/graph.js";
 import { quote } from "../../text/phrase.js";
-import { closure } from "../module/graph.js";
 import { callDifference, describeSignature, isExported } from "../module/symbols.js";
 import { isDynamicShared } from "../module/uses.js";
 

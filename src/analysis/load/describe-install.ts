@@ -8,7 +8,7 @@ import { toolkitRange, TOOLKITS } from "../../targets/toolkits.js";
 import { listed, printable } from "../../text/phrase.js";
 import { describeFailure } from "./describe-failure.js";
 import type { Gap } from "./gaps.js";
-import { byArch, isCode } from "./select-image.js";
+import { byArch, fits, isCode } from "./select-image.js";
 
 /**
  * Why a package fails, and what someone who only installed it can do. Packages that fail for one
@@ -22,7 +22,10 @@ export function describeForInstaller(
   const forBuilder = describeFailure(failure, { gpu, fatbin });
   switch (failure.kind) {
     case "gpu-unsupported":
-      return forBuilder;
+      return {
+        why: forBuilder.why,
+        fix: driverForBoth(failure.driver, fatbin, gpu, cuda) ?? forBuilder.fix,
+      };
     case "driver-too-old":
       return oldDriver(failure, gpu, cuda);
     case "no-image":
@@ -48,6 +51,25 @@ export const UNREAD = {
   why: "a part is damaged or cannot be read",
   fix: "Check that you may read its files, or install the package again.",
 } as const;
+
+/** Where a driver that only suits the GPU would not be enough. */
+function driverForBoth(
+  driver: number,
+  fatbin: Fatbin,
+  gpu: Gpu,
+  cuda: string | undefined,
+): string | undefined {
+  const { first, last } = driversOf(gpu);
+  const needed = Math.max(first, cuda ? driverForCubin(cuda) : 0);
+  const update =
+    driver > last
+      ? `Install driver r${last}, the last for this GPU.`
+      : `Update to ${describeUpdate(needed, gpu)}.`;
+  if (!fatbin.images.some((image) => fits(image, gpu))) {
+    return `${update} ${noCode(fatbin, gpu, cuda).fix.replace("Install", "Also install")}`;
+  }
+  return needed > first && driver <= last ? update : undefined;
+}
 
 function oldDriver(
   { need, driver }: LoadFailure & { kind: "driver-too-old" },
@@ -109,5 +131,5 @@ export function describeElsewhere(part: Elsewhere): string {
   const [name, path] = [printable(part.name), printable(part.path)];
   return part.kind === "editable"
     ? `${name} is an editable install, and its project at \`${path}\` was not read.`
-    : `${name} lists \`${path}\`, which is not in this folder and was not read.`;
+    : `${name} lists \`${path}\`, which is empty or not in this folder, and was not read.`;
 }

@@ -95,3 +95,8 @@ export function isCode({ kind }: Image): boolean {
 export function expandedBytes({ bytes, compressed }: Image): number {
   return compressed?.from ?? bytes;
 }
+
+export function withoutContents(image: Image): Image {
+  const { contents: _, ...label } = image;
+  return { ...label, cuda: toolkitOf(image) };
+}

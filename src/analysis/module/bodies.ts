@@ -2,8 +2,8 @@ import { linkageOf, type SourceModule, type Variable } from "../../syntax/ast.js
 import { bodyDeclarations } from "../../syntax/body-declarations.js";
 import { Code } from "../../syntax/code.js";
 import { targetOf } from "../../targets/architectures.js";
+import { wantedFrom } from "../../text/graph.js";
 import { roundUp } from "../kernel/shape.js";
-import { wantedFrom } from "./graph.js";
 import { comesFromDriver } from "./symbols.js";
 import { isDynamicShared, isStaticShared, UseFinder, type Uses } from "./uses.js";
 

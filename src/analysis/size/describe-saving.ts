@@ -85,7 +85,7 @@ function wordsOf(
       return {
         what: `Keep one copy of ${counted(saving.kernels.length, "kernel")} that several source files compile, most of all ${listed(templates.slice(0, 3).map(quote))}.`,
         how: [
-          "Launch each from one `.cu` file, through a host function. Or build with `-rdc=true` (CUDA_SEPARABLE_COMPILATION in CMake), whose linker keeps one.",
+          "Launch each from one `.cu` file, through a host function. Unless they are `static`, `-rdc=true` (CUDA_SEPARABLE_COMPILATION in CMake) also keeps only one.",
         ],
         cost: "No GPU is lost.",
       };
@@ -95,6 +95,7 @@ function wordsOf(
         what: "Leave out the debug and line tables.",
         how: [
           "Remove `-G` and `-lineinfo` from the flags of nvcc: CMAKE_CUDA_FLAGS in CMake, and `extra_compile_args` for PyTorch.",
+          "`-G` also compresses the cubins, so put `--compress-mode size` in its place.",
         ],
         cost: "No GPU is lost. Debuggers and profilers can no longer show source lines.",
       };
@@ -118,7 +119,9 @@ function archFlags({ gone, kept: all }: Saving): string[] {
   const most = Math.max(...all.map(({ count }) => count));
   const kept = all.filter(({ count }) => count >= most / 4).map(({ image }) => image);
   const others =
-    kept.length < all.length ? ["Keep the flags that some files add of their own."] : [];
+    kept.length < all.length || kept.some(({ arch }) => arch!.suffix === "f")
+      ? ["Keep the flags that some files add of their own."]
+      : [];
   const numberOf = ({ arch }: Image): string => arch!.toNvccArch().slice("sm_".length);
   const [first] = gone.map(
     (image) =>
@@ -132,10 +135,11 @@ function archFlags({ gone, kept: all }: Saving): string[] {
   const cmake = archs.map(
     ({ number, cubin, ptx }) => number + (cubin && ptx ? "" : cubin ? "-real" : "-virtual"),
   );
-  const torch = archs.map(
-    ({ number, ptx }) => number.replace(/\d[af]?$/, ".$&") + (ptx ? "+PTX" : ""),
-  );
-  const nvcc = `With nvcc, remove \`${first}\`${gone.length > 1 ? " and the like" : ""}.`;
+  // PyTorch refuses an `f` in its list.
+  const torch = archs
+    .filter(({ number }) => !number.endsWith("f"))
+    .map(({ number, ptx }) => number.replace(/\da?$/, ".$&") + (ptx ? "+PTX" : ""));
+  const nvcc = `With nvcc, remove \`${first}\`${gone.length > 1 ? " and the like" : ""}, or name the others in the place of \`-arch=all\`.`;
   // A list for the whole build would change nothing if each architecture stays in some fatbin.
   if (
     kept.length === 0 ||

@@ -1,6 +1,8 @@
 import type { Fatbin, Image } from "../../model/package.js";
+import { majorOf } from "../../targets/cubin-reach.js";
 import { NEWEST_DRIVER, toDriver } from "../../targets/drivers.js";
 import { type Gpu, gpuAt, GPUS } from "../../targets/gpus.js";
+import { groupBy } from "../../text/group.js";
 import { resolveFatbin } from "../load/resolve.js";
 import { byArch, byPreference } from "../load/select-image.js";
 
@@ -16,8 +18,12 @@ export interface Drop {
   readonly older: readonly Gpu[];
 }
 
-/** With GPUs, the cubins that none of them loads. Without, those whose GPUs would all load another cubin. */
-export function unneededCubins(fatbin: Fatbin, gpus: readonly Gpu[]): Drop {
+/** With GPUs, the cubins that none of them loads. Without, those whose GPUs would all load another cubin, other than the `special` ones. */
+export function unneededCubins(
+  fatbin: Fatbin,
+  gpus: readonly Gpu[],
+  special: readonly number[],
+): Drop {
   const cubins = fatbin.images.filter(({ kind }) => kind === "cubin");
   if (gpus.length > 0) {
     const loaded = loadedBy(fatbin, gpus);
@@ -29,13 +35,33 @@ export function unneededCubins(fatbin: Fatbin, gpus: readonly Gpu[]): Drop {
   const gone: Image[] = [];
   // `a` and `f` code has instructions that the other cubins lack.
   for (const image of cubins
-    .filter(({ arch }) => arch && !arch.suffix)
+    .filter(
+      (image) =>
+        image.arch && !image.arch.suffix && !special.includes(fatbin.images.indexOf(image)),
+    )
     .sort(byArch)
     .reverse()) {
     const { lost, jit } = dropOf(fatbin, [...gone, image]);
     if (lost.length + jit.length === 0 && gpuAt(image.arch!.base)) gone.push(image);
   }
   return dropOf(fatbin, gone);
+}
+
+/** The indexes of the opened cubins that have a kernel which the oldest cubin of their major version lacks. */
+export function withOwnKernels({ images }: Fatbin): number[] {
+  const cubins = images
+    .filter(({ kind, arch, contents }) => kind === "cubin" && arch && contents)
+    .sort(byArch);
+  return [...groupBy(cubins, ({ arch }) => majorOf(arch!)).values()].flatMap(
+    ([oldest, ...others]) => {
+      const names = new Set(
+        others.length > 0 ? oldest!.contents!.kernels.map(({ name }) => name) : [],
+      );
+      return others
+        .filter(({ contents }) => contents!.kernels.some(({ name }) => !names.has(name)))
+        .map((image) => images.indexOf(image));
+    },
+  );
 }
 
 /** The PTX that none of the GPUs loads. The newest stays for later GPUs, and so does the newest that they can all take. */

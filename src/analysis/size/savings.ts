@@ -3,8 +3,8 @@ import { type Gpu, GPUS } from "../../targets/gpus.js";
 import { getOrAdd, sum } from "../../text/group.js";
 import { describeImage } from "../load/describe-failure.js";
 import { isObject } from "../load/device-link.js";
-import { byPreference, isCode, toolkitOf } from "../load/select-image.js";
-import { type Drop, unneededCubins, unusedPtx } from "./droppable.js";
+import { byPreference, isCode, toolkitOf, withoutContents } from "../load/select-image.js";
+import { type Drop, unneededCubins, unusedPtx, withOwnKernels } from "./droppable.js";
 import { sharesOf, storedBytes } from "./tally.js";
 
 export type AdviceKind =
@@ -28,7 +28,7 @@ export interface Saving {
  * What `--compress-mode size` leaves of an image, by how it is stored now.
  * Source: `npm run test:size`, with nvcc 13.0.
  */
-const LEFT_BY_ZSTD = { stored: 0.17, lz4: 0.6 } as const;
+const LEFT_BY_ZSTD = { stored: 0.2, lz4: 0.6, zstd: 0.7 } as const;
 
 /** The bytes of one library, by how they are stored: a wheel's own compression shrinks only the plain ones. */
 interface Stored {
@@ -73,13 +73,20 @@ export class Savings {
     // PTX text has no build flags, and a dump does not show the sizes in its library.
     if (fatbin.origin !== "container") return;
     this.addDrops(fatbin);
+    // No header gives zstd's level. But that mode leaves no cubin stored, so beside one, the level is the default.
+    const hasStored = fatbin.images.some(({ kind, compressed }) => kind === "cubin" && !compressed);
     for (const image of fatbin.images) {
       const { library } = fatbin;
       const { entryBytes, compressed, bytes, contents } = image;
       this.all.add(library, image, storedBytes(image));
-      if (entryBytes && isCode(image) && !image.unreadable && compressed?.with !== "zstd") {
+      if (
+        entryBytes &&
+        isCode(image) &&
+        !image.unreadable &&
+        (hasStored || compressed?.with !== "zstd")
+      ) {
         const total = this.totalOf("uncompressed");
-        const left = Math.round(bytes * LEFT_BY_ZSTD[compressed ? "lz4" : "stored"]);
+        const left = Math.round(bytes * LEFT_BY_ZSTD[compressed?.with ?? "stored"]);
         total.add(library, image, bytes);
         total.add(library, { compressed: { with: "zstd", from: bytes } }, -left);
         getOrAdd(total.gone, `${image.isa} ${toolkitOf(image)}`, () => withoutContents(image));
@@ -97,32 +104,39 @@ export class Savings {
 
   /** The largest first. */
   result(): Saving[] {
-    return [...this.totals]
-      .map(([kind, { libraries, gone, kept, drops, kernels }]): Saving => {
-        const gpusThat = (fate: keyof Saving["gpus"]): Gpu[] =>
-          GPUS.filter((gpu) => [...drops].some((drop) => drop[fate].includes(gpu)));
-        const lost = gpusThat("lost");
-        const jit = gpusThat("jit").filter((gpu) => !lost.includes(gpu));
-        const older = gpusThat("older").filter((gpu) => !lost.includes(gpu) && !jit.includes(gpu));
-        const download = sum(
-          [...libraries].map(
-            ([library, { plain, compressed }]) => compressed + plain * this.packingOf(library),
-          ),
-        );
-        return {
-          kind,
-          bytes: sum([...libraries.values()].map(({ plain, compressed }) => plain + compressed)),
-          downloadBytes: [...libraries.keys()].some((library) => this.packed.has(library))
-            ? Math.max(Math.round(download), 0)
-            : null,
-          gone: [...gone.values()].sort(byPreference),
-          kept: [...kept.values()],
-          gpus: { lost, jit, older },
-          kernels: [...kernels].sort(([, a], [, b]) => b - a).map(([name]) => name),
-        };
-      })
-      .filter(({ bytes }) => bytes > 0)
-      .sort((a, b) => b.bytes - a.bytes);
+    return (
+      [...this.totals]
+        .map(([kind, { libraries, gone, kept, drops, kernels }]): Saving => {
+          const gpusThat = (fate: keyof Saving["gpus"]): Gpu[] =>
+            GPUS.filter((gpu) => [...drops].some((drop) => drop[fate].includes(gpu)));
+          const lost = gpusThat("lost");
+          const jit = gpusThat("jit").filter((gpu) => !lost.includes(gpu));
+          const older = gpusThat("older").filter(
+            (gpu) => !lost.includes(gpu) && !jit.includes(gpu),
+          );
+          const download = sum(
+            [...libraries].map(
+              ([library, { plain, compressed }]) => compressed + plain * this.packingOf(library),
+            ),
+          );
+          return {
+            kind,
+            bytes: sum([...libraries.values()].map(({ plain, compressed }) => plain + compressed)),
+            downloadBytes: [...libraries.keys()].some((library) => this.packed.has(library))
+              ? Math.max(Math.round(download), 0)
+              : null,
+            gone: [...gone.values()].sort(byPreference),
+            kept: [...kept.values()],
+            gpus: { lost, jit, older },
+            kernels: [...kernels].sort(([, a], [, b]) => b - a).map(([name]) => name),
+          };
+        })
+        // Dropping all the code is no advice.
+        .filter(
+          ({ kind, bytes, kept }) => bytes > 0 && (kind !== "unneeded-cubins" || kept.length > 0),
+        )
+        .sort((a, b) => b.bytes - a.bytes)
+    );
   }
 
   /** What the package's compression leaves of a library's bytes that are not yet compressed. */
@@ -142,9 +156,10 @@ export class Savings {
     const key = images
       .map((image) => `${describeImage(image)} ${image.isa} ${image.compressed?.with}`)
       .join();
-    const drops = getOrAdd(this.drops, key, () => {
+    const special = this.gpus.length > 0 ? [] : withOwnKernels(fatbin);
+    const drops = getOrAdd(this.drops, `${key} ${special.join()}`, () => {
       const labels = { ...fatbin, images: images.map(withoutContents) };
-      return [unneededCubins(labels, this.gpus), unusedPtx(labels, this.gpus)] as const;
+      return [unneededCubins(labels, this.gpus, special), unusedPtx(labels, this.gpus)] as const;
     });
     for (const [at, drop] of drops.entries()) {
       const total = this.totalOf(at === 0 ? "unneeded-cubins" : "unused-ptx");
@@ -176,9 +191,4 @@ export class Savings {
       total.kernels.set(name, (total.kernels.get(name) ?? 0) + bytes);
     }
   }
-}
-
-function withoutContents(image: Image): Image {
-  const { contents: _, ...label } = image;
-  return { ...label, cuda: toolkitOf(image) };
 }

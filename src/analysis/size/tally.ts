@@ -44,7 +44,7 @@ export class SizeTally {
         image.bytes === 0 ||
         (image.kind === "ptx" && image.isa === null && !image.contents?.kernels.length)
       ) {
-        this.addLoose(library, storedBytes(image));
+        this.addLoose(library, origin === "text" ? 0 : storedBytes(image));
       } else this.addImage(library, image);
     }
   }

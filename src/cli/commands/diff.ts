@@ -62,6 +62,7 @@ async function compareFiles(
       new UsageError("a part of the code could not be read, so there may be more changes"),
     );
   }
+  for (const note of result.notes) terminal.note(`ptx-header: warning: ${note}`);
   result.skipped?.forEach(terminal.noteDiagnostics);
   if (flags.format === "json") return terminal.print(`${toJson([result])}\n`);
   const names = new Names();

@@ -32,7 +32,9 @@ export function deviceOf({ gpu, show, driver }: Route): Device | undefined {
 
 /** A line of nvidia-smi fills both fields. */
 export function fieldsOfLine(line: string): RouteChange | undefined {
-  const gpu = line.includes(",") ? typed(line, toGpu).value : undefined;
+  // A field has one line, so the header of the CSV runs into its first row.
+  const row = line.replace(/^name,[a-z_, ]*/, "");
+  const gpu = row.includes(",") ? typed(row, toGpu).value : undefined;
   if (!gpu?.driver) return undefined;
   const isKnown = typed(gpu.given ?? "", toGpu).value?.sm === gpu.sm;
   return { gpu: isKnown ? gpu.given! : capabilityOf(gpu.sm), driver: gpu.driver, show: "" };

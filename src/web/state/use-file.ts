@@ -49,8 +49,8 @@ export function useFile(): FileControl {
     };
   }, []);
 
-  const read = (client: Client, source: Source): void => {
-    Promise.all([client.ask("read", source), editableText(source)]).then(
+  const read = (client: Client, source: Source, edited?: string): void => {
+    Promise.all([client.ask("read", source), edited ?? editableText(source)]).then(
       ([opened, text]) => setState({ kind: "open", file: { client, opened, text } }),
       ({ message }: Error) => setState({ kind: "failed", name: nameOf(source), message }),
     );
@@ -88,7 +88,7 @@ export function useFile(): FileControl {
       own.isUnsaved = text.trim() !== "";
       clearTimeout(own.timer);
       own.timer = setTimeout(
-        () => read(own.client, new File([text], state.file.opened.file)),
+        () => read(own.client, new File([text], state.file.opened.file), text),
         LINT_DELAY_MS,
       );
     },

@@ -1,9 +1,9 @@
 import { roundUp } from "../../../analysis/kernel/shape.js";
-import { nameOf, type Link, type LinkedSymbol } from "../../../analysis/link/link.js";
+import { type Link, type LinkedSymbol, nameOf } from "../../../analysis/link/link.js";
 import { endOf } from "../../../analysis/module/bodies.js";
-import { closure, leadingTo } from "../../../analysis/module/graph.js";
 import { CONST_BYTES } from "../../../targets/allocation.js";
 import { gpuAt } from "../../../targets/gpus.js";
+import { closure, leadingTo } from "../../../text/graph.js";
 import { inModule, type LinkFinding, type Rule } from "../../rule.js";
 import { staticSharedLimit } from "../arch/shared-too-large.js";
 

@@ -34,7 +34,7 @@ const BUDGETS: readonly Budget[] = [
       "ptxas keeps in local memory what does not fit in a thread's registers. A local array is no spill.",
     limit: { unit: "instructions", default: 0 },
     figure: ({ compiled }) => compiled?.spills,
-    unknown: "only a cubin of CUDA 12.6 or newer records spills",
+    unknown: "spills are not recorded in PTX, or in a cubin from before CUDA 12.6",
     finding: (figure) => `the kernel has ${counted(figure, "spill or refill instruction")}`,
     advice: "Allow it more registers, or keep fewer values live.",
   },

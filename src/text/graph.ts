@@ -29,7 +29,7 @@ export function wantedFrom<T>(
 ): (root: T) => T[] {
   // Items that lead to no wanted one are left out, so most walks are short.
   const onTheWay = leadingTo(
-    graph.keys(),
+    [...graph.keys(), ...wanted],
     (item) => graph.get(item) ?? [],
     (item) => wanted.has(item),
   );
