@@ -6,7 +6,7 @@ import {
   UNREAD,
 } from "../analysis/load/describe-install.js";
 import type { Device } from "../analysis/load/gaps.js";
-import { inventoryOf } from "../analysis/load/inventory.js";
+import { inventoryOf, isUnlisted } from "../analysis/load/inventory.js";
 import { libraryVerdicts } from "../analysis/load/library-verdicts.js";
 import { imagesOf, resolveFatbin } from "../analysis/load/resolve.js";
 import {
@@ -171,7 +171,10 @@ async function readLoadable(
 function asReadFor(file: Package, { gpu, driver }: Device): Package {
   const opens = imagesFor([gpu], driver);
   const fatbins = file.fatbins.map((fatbin) => {
-    const wanted = fatbin.images.some(({ contents }) => contents) ? opens(fatbin) : fatbin.images;
+    if (isUnlisted(fatbin)) return fatbin;
+    // Beside an image that loads and was not opened, another's kernels would seem to be missing.
+    const { image: loaded } = resolveFatbin(fatbin, gpu, driver);
+    const wanted = loaded && !loaded.contents ? [] : opens(fatbin);
     const images = fatbin.images.map((image) =>
       wanted.includes(image) ? image : withoutContents(image),
     );

@@ -1,4 +1,3 @@
-import type { ListedKernel } from "../model/kernel.js";
 import type { FileResult } from "../queries/file-result.js";
 
 /** JSON lets the C1 controls through, and a terminal obeys them. */
@@ -23,24 +22,6 @@ const ITEM_DEPTH = 3;
 
 export function itemJson(item: unknown): string {
   return nested(item, ITEM_DEPTH);
-}
-
-/** Four fifths of a library's JSON are its cubins' parameters, of which only a few hundred differ. */
-export class KernelJson {
-  private readonly params = new Map<number, string>();
-
-  readonly of = (kernel: ListedKernel): string => {
-    if (kernel.image === "ptx" || kernel.params.length === 0) return itemJson(kernel);
-    const params = kernel.params.map((param) => {
-      const key = param.size * 2 ** 17 + param.offset!;
-      if (!this.params.has(key)) this.params.set(key, nested(param, ITEM_DEPTH + 2));
-      return this.params.get(key)!;
-    });
-    return itemJson({ ...kernel, params: 0 }).replace(
-      '"params": 0',
-      `"params": [\n${params.join(",\n")}\n        ]`,
-    );
-  };
 }
 
 /** A string of this many items stays small enough for the engine to reuse its memory. */

@@ -264,19 +264,16 @@ test("a fix names a driver that suits both the GPU and the build", async () => {
   expect(await fixOn("V100", 590)).toMatch(/r580.*Also install a build for CUDA 12/);
 });
 
-test("old PTX does not help a library whose every cubin is too new for the driver", async () => {
+test("a GPU's verdict does not depend on the others that are named", async () => {
   const packer = new Packer();
-  const payloads = {
-    cubin: bytesOf("answers/free.cubin"),
-    ptx: bytesOf("answers/lines.ptx")
-      .toString()
-      .replace(/\.version \S+/, ".version 8.0"),
-  };
-  const fatbins = Object.entries(payloads).map(([kind, payload]) =>
-    packer.fatbin([{ kind, sm: 80, payload: Buffer.from(payload) }]),
+  const fatbin = packer.fatbin(
+    [80, 90].map((sm) => ({
+      kind: "cubin",
+      sm,
+      payload: bytesOf(`answers/${sm === 80 ? "free" : "barriers"}.cubin`),
+    })),
   );
-  const library = packer.elf([{ name: ".nv_fatbin", bytes: Buffer.concat(fatbins) }]);
-  expect((await examine({ "k.so": library }, { gpu: "A100", driver: 570 })).gpus[0].verdict).toBe(
-    "no",
-  );
+  const verdictWith = async (...gpu) =>
+    (await examine({ "k.fatbin": fatbin }, { gpu })).gpus[0].verdict;
+  expect([await verdictWith("H100"), await verdictWith("H100", "A100")]).toEqual(["yes", "yes"]);
 });

@@ -20,7 +20,7 @@ export function resolve(
   const byLibrary = groupBy(loads, ({ fatbin }) => fatbin.library);
   return [...byLibrary.values()].flatMap((own) => {
     if (own.some(({ fatbin }) => isDumped(fatbin))) return withinDump(own, to, driver);
-    const failure = whyNotOpened(own[0]!.fatbin.host, machine) ?? whyRuntimeFails(own);
+    const failure = whyNotOpened(own[0]!.fatbin.host, machine);
     return failure ? own.map((load) => ({ ...load, failure })) : withDeviceLink(own);
   });
 }
@@ -35,17 +35,6 @@ function whyNotOpened(
   return host?.lacksDeviceLink
     ? { kind: "no-device-link", error: "LOADER_UNDEFINED_SYMBOL" }
     : undefined;
-}
-
-/** A library of which the driver takes no cubin has the runtime of that toolkit too, so older PTX in it is no help. */
-function whyRuntimeFails(loads: readonly Load[]): LoadFailure | undefined {
-  if (
-    loads[0]!.fatbin.host?.kind !== "program" ||
-    loads.some(({ image }) => image?.kind === "cubin")
-  ) {
-    return undefined;
-  }
-  return loads.find(({ failure }) => failure?.error === "cudaErrorInsufficientDriver")?.failure;
 }
 
 /** A fatbin by itself, for a reader that must choose an image before it has seen the next fatbin. */

@@ -6,7 +6,7 @@ import { countOf, type FileResult } from "../../queries/file-result.js";
 import { prettyBounds } from "../../report/bounds.js";
 import { prettyContainer } from "../../report/container.js";
 import { diagnosticList, failureList } from "../../report/diagnostics-markdown.js";
-import { JsonStream, KernelJson } from "../../report/json.js";
+import { itemJson, JsonStream } from "../../report/json.js";
 import { type FileKernel, kernelListMarkdown, prettyKernelList } from "../../report/kernel-list.js";
 import { markdown } from "../../report/markdown.js";
 import { displayName } from "../../report/pretty.js";
@@ -78,13 +78,13 @@ async function printJson(
   options: InputOptions,
   lister: KernelLister,
 ): Promise<void> {
-  const [json, kernelJson] = [new JsonStream("kernels", terminal.print), new KernelJson()];
+  const json = new JsonStream("kernels", terminal.print);
   await forEachFile(terminal, inputs, options, async (file) => {
     terminal.raiseForErrors(
       await json.entry(file, (add) =>
         withInput(terminal, file, (input) =>
           lister.listRanked(input, terminal.reading(file, false), (kernels) =>
-            add(kernels.map(kernelJson.of)),
+            add(kernels.map(itemJson)),
           ),
         ),
       ),
