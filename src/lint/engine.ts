@@ -170,7 +170,8 @@ function kernelFinding(
   settings: Settings,
   unjudged: Unjudged | undefined,
 ): KernelFinding | Nothing {
-  if (!severityOf(rule, settings, undefined, kernel.name)) return undefined;
+  if (settings.overrides.length > 0 && !severityOf(rule, settings, undefined, kernel.name))
+    return undefined;
   const context = {
     arch,
     limits,
