@@ -48,7 +48,7 @@ export function prettyCompat(
   ]);
 }
 
-export function compatTitle({ file, files, driver }: CompatResult): string {
+function compatTitle({ file, files, driver }: CompatResult): string {
   return (
     (files ? `${counted(files.length, "file")} together` : displayName(file)) +
     (driver ? `, with driver ${driver}` : "")
@@ -56,11 +56,11 @@ export function compatTitle({ file, files, driver }: CompatResult): string {
 }
 
 /** GPUs from before 2014 get a line only where there is something to say of them. */
-export function shownGpus({ gpus }: CompatResult, named: boolean): GpuCompat[] {
+function shownGpus({ gpus }: CompatResult, named: boolean): GpuCompat[] {
   return gpus.filter(({ capability, loads }) => loads || named || Number(capability) >= 5);
 }
 
-export function gpuColumns(named: boolean): Column<GpuCompat>[] {
+function gpuColumns(named: boolean): Column<GpuCompat>[] {
   return [
     { title: "GPU", cell: ({ capability }) => capability, alignRight: true },
     {
@@ -90,7 +90,7 @@ export function isQuiet({ cause }: Pick<LoadProblem, "cause">, verdict: Verdict)
   return VERDICT_OF_CAUSE[cause] === "likely" && verdict !== "no";
 }
 
-export function compatNotes(gpus: readonly GpuCompat[], named: boolean): string[] {
+function compatNotes(gpus: readonly GpuCompat[], named: boolean): string[] {
   if (!named) {
     const advice = "Name a GPU with --gpu to see its error, its missing kernels and the fix.";
     return [
@@ -140,7 +140,7 @@ export function showDrivers({ drivers }: GpuCompat): string | null {
 }
 
 /** One block for each library that lacks something. */
-export function problemSections(
+function problemSections(
   { capability, name, problems, verdict }: GpuCompat,
   demangle: Demangle,
   theme: Theme,
