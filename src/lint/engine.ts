@@ -170,8 +170,9 @@ function kernelFinding(
   settings: Settings,
   unjudged: Unjudged | undefined,
 ): KernelFinding | Nothing {
-  if (settings.overrides.length > 0 && !severityOf(rule, settings, undefined, kernel.name))
+  if (settings.overrides.length > 0 && !severityOf(rule, settings, undefined, kernel.name)) {
     return undefined;
+  }
   const context = {
     arch,
     limits,
