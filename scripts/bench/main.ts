@@ -66,7 +66,6 @@ function reportFile(title: string, file: string): void {
   );
 }
 
-/** Against cuobjdump, which must be on the PATH. */
 function ours(command: string, file: string): Subject {
   return { name: command, run: [CLI, ...command.split(" "), file] };
 }

@@ -6,8 +6,8 @@ export interface Platform {
   /** `size` is that of the input. It throws if the data is cut, or fails its checksum. */
   gunzip(chunks: AsyncIterable<Uint8Array>, size: number): AsyncIterable<Uint8Array>;
   spool(): Spool;
-  /** The first place of `wanted` in the bytes at or after `from`, or -1. */
-  find(bytes: Uint8Array, wanted: Uint8Array, from: number): number;
+  /** The first place of `wanted` in the bytes, or -1. */
+  find(bytes: Uint8Array, wanted: Uint8Array): number;
 }
 
 /** Keeps a stream of any size, to be read in any order. */

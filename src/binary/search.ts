@@ -87,7 +87,7 @@ async function findSignature(
     if (scratch.length < size) scratch = new Uint8Array(size);
     const bytes = await source.upTo(at, size).readAll("a chunk", scratch);
     const [first] = kinds
-      .map((kind) => ({ kind, index: platform.find(bytes, SIGNATURES[kind], 0) }))
+      .map((kind) => ({ kind, index: platform.find(bytes, SIGNATURES[kind]) }))
       .filter(({ index }) => index >= 0 && index < step)
       .sort((a, b) => a.index - b.index);
     junk ||= looksForJunk && bytes.subarray(0, first?.index ?? step).some(Boolean);

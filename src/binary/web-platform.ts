@@ -37,8 +37,8 @@ const WEB: Platform = {
     };
   },
 
-  find(bytes, wanted, from) {
-    for (let at = from; (at = bytes.indexOf(wanted[0]!, at)) >= 0; at++) {
+  find(bytes, wanted) {
+    for (let at = 0; (at = bytes.indexOf(wanted[0]!, at)) >= 0; at++) {
       if (wanted.every((byte, index) => bytes[at + index] === byte)) return at;
     }
     return -1;

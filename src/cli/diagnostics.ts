@@ -2,14 +2,13 @@ import { isAbsolute, resolve } from "node:path";
 import type { Rule } from "../lint/rule.js";
 import { RULES } from "../lint/rules.js";
 import { allRules } from "../queries/explain.js";
-import { countOf, type FileResult } from "../queries/file-result.js";
+import { type FileResult, totalOf } from "../queries/file-result.js";
 import { lintMarkdown } from "../report/diagnostics-markdown.js";
 import { githubAnnotations } from "../report/github.js";
 import { toJson } from "../report/json.js";
 import { markdown } from "../report/markdown.js";
 import { prettyDiagnostics } from "../report/pretty.js";
 import { sarifLog } from "../report/sarif.js";
-import type { Severity } from "../text/diagnostic.js";
 import { counted } from "../text/phrase.js";
 import { findUpward, slashPath } from "./paths.js";
 import { FINDINGS } from "./status.js";
@@ -65,9 +64,7 @@ export class DiagnosticPrinter {
     if (format === "markdown") {
       this.terminal.print(markdown(lintMarkdown(files, this.terminal.failures, maxWarnings)));
     }
-    const total = (severity: Severity): number =>
-      files.reduce((sum, file) => sum + countOf(file, severity), 0);
-    const [errors, warnings] = [total("error"), total("warning")];
+    const [errors, warnings] = [totalOf(files, "error"), totalOf(files, "warning")];
     const all = errors + warnings;
     // One diagnostic is its own summary, and silence is how to tell a script that all is well.
     if (

@@ -6,7 +6,7 @@ import { Folder, type FolderFile, isWorthReading, unreadableSource } from "../in
 import { NOT_OF_CONDA_BASE, type ProjectReader } from "../input/installed.js";
 import { fileSource, NODE } from "./node-platform.js";
 import { withSource } from "./open.js";
-import { slashPath } from "./paths.js";
+import { fileIdOf, slashPath } from "./paths.js";
 import { causeOf } from "./status.js";
 import { Terminal } from "./terminal.js";
 import { type Search, walk } from "./walk.js";
@@ -32,11 +32,11 @@ class DiskFolders {
       onFailure,
     }).flatMap((path) => {
       try {
-        const { size, dev, ino } = statSync(path, { bigint: true });
+        const stats = statSync(path, { bigint: true });
         return {
           path: slashPath(root, path),
-          source: this.sourceOf(path, Number(size)),
-          id: ino === 0n ? undefined : `${dev} ${ino}`,
+          source: this.sourceOf(path, Number(stats.size)),
+          id: fileIdOf(stats),
         };
       } catch (failure) {
         onFailure(failure, path);

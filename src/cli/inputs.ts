@@ -7,7 +7,7 @@ import { counted } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { type Config, CONFIG_NAME } from "./config.js";
 import { withSource } from "./open.js";
-import { recordBeside, slashPath } from "./paths.js";
+import { fileIdOf, recordBeside, slashPath } from "./paths.js";
 import { Terminal } from "./terminal.js";
 import { type Search, walk } from "./walk.js";
 
@@ -44,9 +44,7 @@ export async function forEachFile(
       for (const file of files) {
         await terminal.attempt(file, async () => {
           // By inode, since a link or another spelling can name the same file.
-          const { dev, ino } =
-            file === "-" ? { dev: 0n, ino: 0n } : statSync(file, { bigint: true });
-          const key = ino === 0n ? file : `${dev} ${ino}`;
+          const key = file === "-" ? file : (fileIdOf(statSync(file, { bigint: true })) ?? file);
           if (seen.has(key)) return;
           seen.add(key);
           await work(file);

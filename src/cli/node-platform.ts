@@ -24,8 +24,8 @@ export const NODE: Platform = {
     yield* pipeline(input, createGunzip({ chunkSize: 2 ** 20 }), () => {});
   },
   spool: () => new FileSpool(),
-  find: (bytes, wanted, from) =>
-    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).indexOf(wanted, from),
+  find: (bytes, wanted) =>
+    Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).indexOf(wanted),
 };
 
 /** Nothing for damaged data, of which only a stream gives the part that is intact. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { type BigIntStats, existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { parseTritonRecord, recordPathOf, type TritonRecord } from "../input/triton.js";
 
@@ -21,4 +21,9 @@ export function recordBeside(file: string): TritonRecord | undefined {
   return path !== undefined && existsSync(path)
     ? parseTritonRecord(new TextDecoder().decode(readFileSync(path)))
     : undefined;
+}
+
+/** Equal for two names of one file. Some file systems have no inodes. */
+export function fileIdOf({ dev, ino }: BigIntStats): string | undefined {
+  return ino === 0n ? undefined : `${dev} ${ino}`;
 }

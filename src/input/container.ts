@@ -81,16 +81,10 @@ class ContainerReader {
       ? input.members()
       : [{ name: "", data: input, record: events.record }]) {
       const path = isFolder ? member.name : null;
-      const [start, file] = [
-        done,
-        member.data instanceof ByteSource ? member.data : ByteSource.of(new Uint8Array()),
-      ];
+      const [start, file] = [done, member.data];
       done += file.size;
       expansion.allow(file.size);
-      const data =
-        file === member.data
-          ? file.watched((offset) => events.onProgress?.(start + offset, input.size))
-          : member.data;
+      const data = file.watched((offset) => events.onProgress?.(start + offset, input.size));
       const unpacker = new Unpacker(platformOf(file), expansion, events, (failure, place) => {
         this.report(failure, place);
         this.incomplete.add(place.member);

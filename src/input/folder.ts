@@ -1,7 +1,7 @@
 import { BinaryError, orError } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
 import type { Member } from "../binary/member.js";
-import { groupBy } from "../text/group.js";
+import { groupBy, sum } from "../text/group.js";
 import { type FileInput, type Input, sourceOf } from "./input.js";
 import { compiledPathOf, launchRecordOf, parseTritonRecord, recordPathOf } from "./triton.js";
 
@@ -41,7 +41,7 @@ export class Folder {
 
   constructor(files: readonly FolderFile[]) {
     this.files = files;
-    this.size = withCode(files).reduce((sum, { source }) => sum + source.size, 0);
+    this.size = sum(withCode(files).map(({ source }) => source.size));
   }
 
   static of(inputs: readonly NamedInput[]): Folder {
@@ -54,7 +54,7 @@ export class Folder {
   }
 
   /** Each file once. In Triton's cache, `NAME.cubin` stands for `NAME.ptx` too. */
-  async *members(): AsyncGenerator<Member> {
+  async *members(): AsyncGenerator<Member & { readonly data: ByteSource }> {
     const byPath = new Map(this.files.map((file) => [file.path, file]));
     for (const { path, source } of withCode(this.files)) {
       const json = byPath.get(recordPathOf(path) ?? "");

@@ -81,7 +81,7 @@ export function fatbinsOfModule(
   }));
 }
 
-export function labelOf(module: SourceModule): Image {
+function labelOf(module: SourceModule): Image {
   return {
     kind: "ptx",
     arch: targetOf(module)?.arch,

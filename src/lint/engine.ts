@@ -12,6 +12,7 @@ import { sourceLinesOf } from "../syntax/source-lines.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { gpuAt } from "../targets/gpus.js";
 import type { Diagnostic, Severity, SourceLine } from "../text/diagnostic.js";
+import { partitionPoint } from "../text/group.js";
 import { listed, quote } from "../text/phrase.js";
 import { detach } from "../text/source-text.js";
 import type { Splice } from "../text/splice.js";
@@ -100,19 +101,14 @@ export function withSources<D extends Diagnostic>(
   });
 }
 
-/** By halving, since a module may have a finding in each of thousands of kernels. */
+/** By binary search, since a module may have a finding in each of thousands of kernels. */
 function withKernel<F extends Pick<Diagnostic, "span" | "kernel">>(
   finding: F,
   { functions }: SourceModule,
 ): F {
   const at = finding.span?.start ?? -1;
-  let [low, high] = [0, functions.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (functions[middle]!.header.span!.start <= at) low = middle + 1;
-    else high = middle;
-  }
-  const { header, body } = functions[low - 1] ?? {};
+  const next = partitionPoint(functions, ({ header }) => header.span!.start <= at);
+  const { header, body } = functions[next - 1] ?? {};
   const isInside = header?.kind === "entry" && header.name && at < (body ?? header.span!).end;
   return isInside ? { ...finding, kernel: detach(header.name) } : finding;
 }

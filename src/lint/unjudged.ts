@@ -1,6 +1,7 @@
 import type { KernelDefinition } from "../model/kernel.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { type Diagnostic, warning } from "../text/diagnostic.js";
+import { getOrAdd } from "../text/group.js";
 import { detach } from "../text/source-text.js";
 import type { KernelContext, Rule } from "./rule.js";
 import type { Settings } from "./settings.js";
@@ -19,7 +20,7 @@ export class Unjudged {
   add(rule: Rule, kernel?: KernelDefinition, context?: KernelContext): void {
     if (rule.needsGpu && !this.hasGpu) this.withoutGpu.add(rule);
     else if (rule.needs && kernel && context) {
-      const judged = this.kernels.get(rule) ?? this.kernels.set(rule, new Map()).get(rule)!;
+      const judged = getOrAdd(this.kernels, rule, () => new Map());
       if (!judged.get(kernel.name)) {
         judged.set(detach(kernel.name), rule.needs.isMetBy(kernel, context));
       }

@@ -1,5 +1,5 @@
 import { getOrAdd } from "../text/group.js";
-import { withoutParameters } from "./shorten.js";
+import { withoutParameters, withoutVoid } from "./shorten.js";
 
 /** Stands for the part of a name that a label leaves out. */
 const GAP = "...";
@@ -117,10 +117,6 @@ export function shortForms(name: string): string[] {
 
 export function squeeze(name: string): string {
   return name.replaceAll(" ", "");
-}
-
-function withoutVoid(name: string): string {
-  return name.replace(/^void /, "");
 }
 
 /** After the namespaces. The hash that ends a name of Rust is not its own name. */

@@ -5,9 +5,13 @@ export function withoutParameters(name: string): string {
   let depth = 0;
   for (let at = name.length - 1; name.endsWith(")") && at >= 0; at--) {
     if (name[at] === ")") depth++;
-    if (name[at] === "(" && --depth === 0) return name.slice(0, at).replace(/^void /, "");
+    if (name[at] === "(" && --depth === 0) return withoutVoid(name.slice(0, at));
   }
   return name;
+}
+
+export function withoutVoid(name: string): string {
+  return name.replace(/^void /, "");
 }
 
 /** The name with its template arguments left out from some depth on. */

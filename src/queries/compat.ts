@@ -1,4 +1,4 @@
-import { type Coverage, coverageOf } from "../analysis/load/coverage.js";
+import { countByJit, type Coverage, coverageOf } from "../analysis/load/coverage.js";
 import { notesOf, reasonOf, summaryOf } from "../analysis/load/describe-coverage.js";
 import { describeFailure } from "../analysis/load/describe-failure.js";
 import type { Gap } from "../analysis/load/gaps.js";
@@ -8,6 +8,7 @@ import { byArch } from "../analysis/load/select-image.js";
 import {
   type Cause,
   isAtLeast,
+  isForOtherGpus,
   type Verdict,
   VERDICT_OF_CAUSE,
   VERDICTS,
@@ -232,9 +233,7 @@ export class CompatChecker {
             ? "unknown"
             : "all",
       name: gpu.given ?? null,
-      jit: unlisted.loaded
-        ? null
-        : [...served.values()].filter(({ image }) => image.kind === "ptx").length,
+      jit: unlisted.loaded ? null : countByJit(coverage),
       drivers: drivers
         ? {
             oldest: drivers.first > NEWEST_DRIVER ? null : `r${drivers.first}`,
@@ -275,8 +274,7 @@ export class CompatChecker {
           fix,
         } = group[0]!;
         const kernels = group.flatMap(({ kernel }) => kernel?.name ?? []).sort();
-        const needsNoFix =
-          VERDICT_OF_CAUSE[cause] === "likely" && failure.kind === "no-image" && verdict !== "no";
+        const needsNoFix = failure.kind === "no-image" && isForOtherGpus(cause, verdict);
         return {
           member,
           missing: kernels.length,

@@ -1,4 +1,4 @@
-import { type Coverage, coverageOf } from "../analysis/load/coverage.js";
+import { type Coverage, coverageOf, loadedImages } from "../analysis/load/coverage.js";
 import { hostNote } from "../analysis/load/describe-coverage.js";
 import {
   describeElsewhere,
@@ -218,14 +218,15 @@ function commonest<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
 }
 
 function driverNote(coverages: readonly Coverage[], { gpu, driver }: Device): string | false {
+  if (driver !== undefined) return false;
   // PTX beside cubins is most often for a few kernels that the package can do without.
-  const loaded = coverages.flatMap(({ resolved }) => {
-    const images = resolved.flatMap(({ image, failure }) => (failure ? [] : image!));
+  const loaded = coverages.flatMap((coverage) => {
+    const images = loadedImages(coverage);
     return images.some(({ kind }) => kind === "cubin")
       ? images.filter(({ kind }) => kind === "cubin")
       : images;
   });
-  if (driver !== undefined || loaded.length === 0) return false;
+  if (loaded.length === 0) return false;
   const first = loaded.reduce(
     (most, image) => Math.max(most, driverNeed(image, gpu).branch),
     driversOf(gpu).first,

@@ -12,6 +12,7 @@ import {
   subjectOf,
 } from "../text/diagnostic.js";
 import { type Excerpt, excerptOf } from "../text/excerpt.js";
+import { sum } from "../text/group.js";
 import { SourceText } from "../text/source-text.js";
 import { UsageError } from "../text/usage-error.js";
 import type { QueryOptions } from "./options.js";
@@ -54,6 +55,10 @@ export interface FileResult {
   readonly omitted?: number;
   /** With `omitted`: all diagnostics, shown or not. */
   readonly totals?: Readonly<Record<Severity, number>>;
+}
+
+export function totalOf(files: readonly FileResult[], severity: Severity): number {
+  return sum(files.map((file) => countOf(file, severity)));
 }
 
 export function countOf(

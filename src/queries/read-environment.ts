@@ -10,6 +10,7 @@ import {
 } from "../input/installed.js";
 import type { Elsewhere, Fatbin } from "../model/package.js";
 import { warning } from "../text/diagnostic.js";
+import { sum } from "../text/group.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
 import type { QueryOptions } from "./options.js";
 import type { ReadFile } from "./read-package.js";
@@ -37,7 +38,7 @@ export async function readEnvironment<F extends ReadFile>(
     ...label,
     input: new Folder(files),
   })) ?? [{ ...packageNamed(diagnostics.file), input }];
-  const total = all.reduce((sum, each) => sum + each.input.size, 0);
+  const total = sum(all.map((each) => each.input.size));
   const packages: Environment<F>["packages"][number][] = [];
   let done = 0;
   for (const { name, version, input: own } of all) {

@@ -1,10 +1,10 @@
 import { CUDA_ERRORS } from "../analysis/load/describe-failure.js";
-import { type Verdict, VERDICT_OF_CAUSE } from "../analysis/load/verdict.js";
+import { isForOtherGpus, type Verdict } from "../analysis/load/verdict.js";
 import type { Demangle } from "../names/demangler.js";
 import { plainName } from "../names/shorten.js";
 import type { CompatResult, GpuCompat, LoadProblem } from "../queries/compat.js";
 import { NEWEST_DRIVER } from "../targets/drivers.js";
-import { groupBy } from "../text/group.js";
+import { groupBy, sum } from "../text/group.js";
 import { counted, listed, listedBriefly, printable } from "../text/phrase.js";
 import { diagnosticList } from "./diagnostics-markdown.js";
 import { type Block, bullets, code, markdownTable, prose } from "./markdown.js";
@@ -85,11 +85,6 @@ const MODULE_COLUMNS: readonly Column<CompatResult["modules"][number]>[] = [
   { title: "oldest toolkit", cell: ({ cuda }) => cuda && `CUDA ${cuda}` },
 ];
 
-/** Whether it is about kernels for other GPUs, which are no reason for alarm. */
-export function isQuiet({ cause }: Pick<LoadProblem, "cause">, verdict: Verdict): boolean {
-  return VERDICT_OF_CAUSE[cause] === "likely" && verdict !== "no";
-}
-
 function compatNotes(gpus: readonly GpuCompat[], named: boolean): string[] {
   if (!named) {
     const advice = "Name a GPU with --gpu to see its error, its missing kernels and the fix.";
@@ -99,9 +94,8 @@ function compatNotes(gpus: readonly GpuCompat[], named: boolean): string[] {
     ];
   }
   const quiet = gpus.flatMap(({ capability, problems, verdict }) => {
-    const count = problems.reduce(
-      (sum, problem) => sum + (isQuiet(problem, verdict) ? problem.missing : 0),
-      0,
+    const count = sum(
+      problems.filter(({ cause }) => isForOtherGpus(cause, verdict)).map(({ missing }) => missing),
     );
     return count > 0
       ? `${capability}: ${counted(count, "kernel")} ${count === 1 ? "is" : "are"} meant for other GPUs.`
@@ -148,7 +142,7 @@ function problemSections(
   const gpu = name ? `${capability} (${name})` : capability;
   const members = [
     ...groupBy(
-      problems.filter((problem) => !isQuiet(problem, verdict)),
+      problems.filter(({ cause }) => !isForOtherGpus(cause, verdict)),
       ({ member }) => member,
     ).values(),
   ];
@@ -208,7 +202,7 @@ function kernelLines(kernels: readonly string[], demangle: Demangle): string[] {
     counts.set(name, (counts.get(name) ?? 0) + 1);
   }
   const shown = [...counts].sort(([, a], [, b]) => b - a).slice(0, MAX_LISTED);
-  const rest = kernels.length - shown.reduce((sum, [, count]) => sum + count, 0);
+  const rest = kernels.length - sum(shown.map(([, count]) => count));
   return [
     ...shown.map(([name, count]) => `    ${name}${count > 1 ? ` (${count})` : ""}`),
     ...(rest > 0 ? [`    and ${rest} more`] : []),
@@ -219,7 +213,7 @@ export function compatMarkdown(result: CompatResult, named: boolean, demangle: D
   const gpus = shownGpus(result, named);
   const problems = gpus.flatMap(({ capability, problems: own, verdict }) =>
     own
-      .filter((problem) => named && !isQuiet(problem, verdict))
+      .filter(({ cause }) => named && !isForOtherGpus(cause, verdict))
       .map((problem) => ({ ...problem, capability })),
   );
   const verdicts = [...groupBy(gpus, ({ verdict }) => verdict)].map(

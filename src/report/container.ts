@@ -1,6 +1,7 @@
 import type { KernelMerger, KernelRow } from "../analysis/kernel/merge-kernels.js";
 import type { SortKey } from "../analysis/kernel/ranking.js";
 import type { ImageGroup } from "../queries/contents-summary.js";
+import { sum } from "../text/group.js";
 import { counted, printable } from "../text/phrase.js";
 import { kernelTable, type KernelView } from "./bounds.js";
 import { showBlock, showBytes, showCluster } from "./figures.js";
@@ -24,7 +25,7 @@ export function prettyContainer(
 ): string {
   const { theme } = view;
   const all = [...members.values()].flatMap((kernels) => [...kernels.values()]);
-  const images = contents.reduce((sum, { count }) => sum + count, 0);
+  const images = sum(contents.map(({ count }) => count));
   const names = new Set(all.map(({ name }) => name)).size;
   const opened = contents.filter(({ kernels }) => kernels !== null);
   const hasSeveral = all.length > 0 && opened.length > 1 && !view.isForOneGpu;

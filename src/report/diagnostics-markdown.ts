@@ -1,4 +1,4 @@
-import { countOf, type FileResult, type ReportedDiagnostic } from "../queries/file-result.js";
+import { type FileResult, type ReportedDiagnostic, totalOf } from "../queries/file-result.js";
 import { groupBy } from "../text/group.js";
 import { counted } from "../text/phrase.js";
 import { type Block, bullets, code, type List, markdownTable, prose } from "./markdown.js";
@@ -39,9 +39,7 @@ export function lintMarkdown(
   failures: readonly string[],
   maxWarnings: number,
 ): Block[] {
-  const [errors, warnings] = (["error", "warning"] as const).map((severity) =>
-    files.reduce((sum, file) => sum + countOf(file, severity), 0),
-  );
+  const [errors, warnings] = [totalOf(files, "error"), totalOf(files, "warning")];
   const rows = files.flatMap(({ file, diagnostics }) =>
     diagnostics.map((diagnostic) => ({ ...diagnostic, file })),
   );

@@ -5,7 +5,7 @@ import { coverageOf } from "../analysis/load/coverage.js";
 import type { Device } from "../analysis/load/gaps.js";
 import type { Inventory } from "../analysis/load/inventory.js";
 import { byFatbin, loadedKernel } from "../analysis/load/loaded-kernel.js";
-import { VERDICT_OF_CAUSE } from "../analysis/load/verdict.js";
+import { isForOtherGpus } from "../analysis/load/verdict.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { groupBy } from "../text/group.js";
 
@@ -42,7 +42,7 @@ export function kernelRows(inventory: Inventory, device?: Device): SurveyRow[] {
     }
     const cause = causes.get(kernel);
     if (!cause) return { ...highest(), key, loads: null };
-    const isForOthers = VERDICT_OF_CAUSE[cause] === "likely" && coverage!.verdict !== "no";
+    const isForOthers = isForOtherGpus(cause, coverage!.verdict);
     return { ...highest(), ...NO_FIGURES, key, loads: isForOthers ? "other GPUs" : "missing" };
   });
 }
@@ -69,4 +69,15 @@ export function keyedKernels({ kernels }: Inventory): Map<string, DistinctKernel
       same.map((kernel, index) => [index === 0 ? name : `${name}#${index + 1}`, kernel] as const),
     ),
   );
+}
+
+/** Gives the key of the kernel that a member has under a name. */
+export function keyFinder(
+  kernels: ReadonlyMap<string, DistinctKernel>,
+): (name: string, member: string | null) => string | undefined {
+  const byName = groupBy(kernels, ([, { name }]) => name);
+  return (name, member) =>
+    byName
+      .get(name)
+      ?.find(([, { copies }]) => copies.some(({ fatbin }) => fatbin.member === member))?.[0];
 }

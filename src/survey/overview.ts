@@ -4,8 +4,7 @@ import type { Image } from "../model/package.js";
 import type { ImageGroup } from "../queries/contents-summary.js";
 import { explainRule } from "../queries/explain.js";
 import { countOf, type FileResult, type ReportedDiagnostic } from "../queries/file-result.js";
-import { groupBy } from "../text/group.js";
-import { keyedKernels } from "./kernel-rows.js";
+import { keyedKernels, keyFinder } from "./kernel-rows.js";
 import type { Survey } from "./survey.js";
 
 /** What can be said of a file before a GPU or a kernel is chosen. */
@@ -29,7 +28,7 @@ export function overviewOf(
   { result, fatbins, contents, unread }: Survey,
   inventory: Inventory,
 ): SurveyOverview {
-  const byName = groupBy(keyedKernels(inventory), ([, { name }]) => name);
+  const keyOf = keyFinder(keyedKernels(inventory));
   const ids = new Set(result.diagnostics.map(({ rule }) => rule));
   return {
     ...result,
@@ -38,11 +37,7 @@ export function overviewOf(
     kernels: inventory.kernels.length,
     diagnostics: result.diagnostics.map((found) => ({
       ...found,
-      key: byName
-        .get(found.kernel!)
-        ?.find(([, { copies }]) =>
-          copies.some(({ fatbin }) => fatbin.member === (found.member ?? null)),
-        )?.[0],
+      key: found.kernel === undefined ? undefined : keyOf(found.kernel, found.member ?? null),
     })),
     errors: countOf(result, "error"),
     warnings: countOf(result, "warning"),

@@ -1,5 +1,5 @@
 import { type ImageTally, SizeTally } from "../analysis/size/tally.js";
-import { templateOf } from "../analysis/size/views.js";
+import { OTHER, templateOf } from "../analysis/size/views.js";
 import type { Demangle } from "../names/demangler.js";
 import { getOrAdd, groupBy, sum } from "../text/group.js";
 
@@ -42,8 +42,7 @@ function nodeOf(name: string, bytes: number, all: readonly SizeNode[], most = In
   return {
     name,
     bytes,
-    children:
-      children.length > 0 && rest > 0 ? [...children, nodeOf("(other)", rest, [])] : children,
+    children: children.length > 0 && rest > 0 ? [...children, nodeOf(OTHER, rest, [])] : children,
   };
 }
 

@@ -1,4 +1,5 @@
 import { ANY_COMMENT, anyPattern, STRING } from "../../grammar/lexical.js";
+import { partitionPoint } from "../text/group.js";
 import type { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 
@@ -92,12 +93,6 @@ function commentsAndStrings(source: string): Span[] {
 
 /** The spans are in order. */
 function covers(spans: readonly Span[], at: number): boolean {
-  let low = 0;
-  let high = spans.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (spans[middle]!.end <= at) low = middle + 1;
-    else high = middle;
-  }
-  return low < spans.length && spans[low]!.start <= at;
+  const span = spans[partitionPoint(spans, ({ end }) => end <= at)];
+  return span !== undefined && span.start <= at;
 }

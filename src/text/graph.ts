@@ -1,3 +1,5 @@
+import { getOrAdd } from "./group.js";
+
 /** All that can be reached from the roots. It does not recurse, so a chain can be any length. */
 export function closure<T>(roots: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
   const reached = new Set(roots);
@@ -14,10 +16,7 @@ export function leadingTo<T>(
   const all = [...items];
   const users = new Map<T, T[]>();
   for (const user of all) {
-    for (const item of next(user)) {
-      if (!users.has(item)) users.set(item, []);
-      users.get(item)!.push(user);
-    }
+    for (const item of next(user)) getOrAdd(users, item, () => []).push(user);
   }
   return closure(all.filter(isWanted), (item) => users.get(item) ?? []);
 }
@@ -36,14 +35,7 @@ export function wantedFrom<T>(
   const next = (item: T): T[] => (graph.get(item) ?? []).filter((other) => onTheWay.has(other));
   // Many kernels call the same functions, so each of those is walked from only once.
   const known = new Map<T, T[]>();
-  const from = (item: T): T[] => {
-    if (!known.has(item)) {
-      known.set(
-        item,
-        [...closure([item], next)].filter((other) => wanted.has(other)),
-      );
-    }
-    return known.get(item)!;
-  };
+  const from = (item: T): T[] =>
+    getOrAdd(known, item, () => [...closure([item], next)].filter((other) => wanted.has(other)));
   return (root) => [...new Set([...(wanted.has(root) ? [root] : []), ...next(root).flatMap(from)])];
 }

@@ -68,6 +68,17 @@ function figures(
   return before === null || after === null ? {} : { before, after };
 }
 
+/** A figure that both sides have, and whose change breaks no caller. */
+function* figureChange(
+  kind: ChangeKind,
+  before: number | null | undefined,
+  after: number | null | undefined,
+  describe: (was: number, is: number) => string,
+): Generator<KernelChange> {
+  if (typeof before !== "number" || typeof after !== "number" || before === after) return;
+  yield { kind, breaking: false, message: describe(before, after), before, after };
+}
+
 export const NO_ACTION = "Callers do not need to change.";
 
 export type KernelChange = Omit<InterfaceChange, "kernel">;
@@ -105,11 +116,13 @@ export function* kernelChanges(
       ...figures(before.registerBudget, after.registerBudget),
     };
   }
-  const [was = null, is = null] = [before.dynamicSharedBytes, after.dynamicSharedBytes];
-  if (was !== null && is !== null && was !== is) {
-    const message = `Triton's record gives ${is} bytes of dynamic shared memory; it gave ${was}. Launch with that.`;
-    yield { kind: "shared-memory", breaking: false, message, ...figures(was, is) };
-  }
+  yield* figureChange(
+    "shared-memory",
+    before.dynamicSharedBytes,
+    after.dynamicSharedBytes,
+    (was, is) =>
+      `Triton's record gives ${is} bytes of dynamic shared memory; it gave ${was}. Launch with that.`,
+  );
   if (before.image !== "cubin" || after.image !== "cubin") return;
   yield* resourceChanges(before, after);
   const likelyCause = !blockChange(before, after).next().done
@@ -125,22 +138,19 @@ function* speedChanges(
   after: ListedKernel,
   gpu: Gpu | undefined,
 ): Generator<KernelChange> {
-  const [spilled = null, spills = null] = [before.spills, after.spills];
-  if (spilled !== null && spills !== null && spilled !== spills) {
-    const message = `the kernel has ${counted(spills, "spill or refill instruction")}; it had ${spilled}.`;
-    yield { kind: "spills", breaking: false, message, ...figures(spilled, spills) };
-  }
-  const [was = null, is = null] = gpu
-    ? [bestOccupancy(before, gpu), bestOccupancy(after, gpu)]
-    : [];
-  if (was !== null && is !== null && was !== is) {
-    yield {
-      kind: "occupancy",
-      breaking: false,
-      message: `the best occupancy is ${is}%; it was ${was}%.`,
-      ...figures(was, is),
-    };
-  }
+  yield* figureChange(
+    "spills",
+    before.spills,
+    after.spills,
+    (was, is) => `the kernel has ${counted(is, "spill or refill instruction")}; it had ${was}.`,
+  );
+  if (!gpu) return;
+  yield* figureChange(
+    "occupancy",
+    bestOccupancy(before, gpu),
+    bestOccupancy(after, gpu),
+    (was, is) => `the best occupancy is ${is}%; it was ${was}%.`,
+  );
 }
 
 function* resourceChanges(before: ListedKernel, after: ListedKernel): Generator<KernelChange> {
@@ -161,31 +171,17 @@ function* resourceChanges(before: ListedKernel, after: ListedKernel): Generator<
       ...figures(before.registers, after.registers),
     };
   }
-  const growth = after.sharedBytes - before.sharedBytes;
-  if (growth !== 0) {
+  yield* figureChange("shared-memory", before.sharedBytes, after.sharedBytes, (was, is) => {
     const advice =
-      growth > 0 ? `A launch has ${growth} bytes less room for dynamic shared memory.` : NO_ACTION;
-    const message = `static shared memory is ${after.sharedBytes} bytes; it was ${before.sharedBytes}. ${advice}`;
-    yield {
-      kind: "shared-memory",
-      breaking: false,
-      message,
-      ...figures(before.sharedBytes, after.sharedBytes),
-    };
-  }
-  if (
-    before.stackBytes !== null &&
-    after.stackBytes !== null &&
-    before.stackBytes !== after.stackBytes
-  ) {
-    const message = `a thread's stack is ${after.stackBytes} bytes; it was ${before.stackBytes}. ${NO_ACTION}`;
-    yield {
-      kind: "stack",
-      breaking: false,
-      message,
-      ...figures(before.stackBytes, after.stackBytes),
-    };
-  }
+      is > was ? `A launch has ${is - was} bytes less room for dynamic shared memory.` : NO_ACTION;
+    return `static shared memory is ${is} bytes; it was ${was}. ${advice}`;
+  });
+  yield* figureChange(
+    "stack",
+    before.stackBytes,
+    after.stackBytes,
+    (was, is) => `a thread's stack is ${is} bytes; it was ${was}. ${NO_ACTION}`,
+  );
 }
 
 /** Parameters pair by position, since a caller passes no names. */

@@ -1,6 +1,6 @@
 import type { KernelDefinition } from "../../model/kernel.js";
 import type { Fatbin, KernelCopy } from "../../model/package.js";
-import { groupBy } from "../../text/group.js";
+import { getOrAdd, groupBy } from "../../text/group.js";
 
 /** Each kernel of each image that was opened. */
 export function copiesIn(fatbins: readonly Fatbin[]): KernelCopy[] {
@@ -32,7 +32,7 @@ export function distinctKernels(fatbins: readonly Fatbin[]): DistinctKernel[] {
   >();
   for (const [index, fatbin] of fatbins.entries()) {
     const { library } = fatbin;
-    const known = libraries.get(library) ?? libraries.set(library, new Map()).get(library)!;
+    const known = getOrAdd(libraries, library, () => new Map());
     for (const [name, copies] of groupBy(copiesIn([fatbin]), ({ definition }) => definition.name)) {
       const sizes = copies.some(isLocal)
         ? [`#${index}`]

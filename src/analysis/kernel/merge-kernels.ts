@@ -1,4 +1,5 @@
 import type { ListedKernel } from "../../model/kernel.js";
+import { getOrAdd } from "../../text/group.js";
 import { sizesOf } from "./identity.js";
 import { withTypes } from "./kernels.js";
 
@@ -47,9 +48,7 @@ export class KernelMerger {
 
   add(kernels: readonly ListedKernel[]): void {
     for (const kernel of kernels) {
-      const rows =
-        this.members.get(kernel.member) ??
-        this.members.set(kernel.member, new Map()).get(kernel.member)!;
+      const rows = getOrAdd(this.members, kernel.member, () => new Map());
       const key = `${kernel.name} ${sizesOf(kernel)}`;
       const earlier = rows.get(key);
       this.hasMerged ||= earlier !== undefined;

@@ -30,6 +30,16 @@ export interface Coverage extends Device {
   readonly drivers: { readonly first: number; readonly last: number } | undefined;
 }
 
+/** How many of the served kernels the driver must compile from PTX. */
+export function countByJit({ served }: Coverage): number {
+  return [...served.values()].filter(({ image }) => image.kind === "ptx").length;
+}
+
+/** The image that the driver takes from each fatbin that loads. */
+export function loadedImages({ resolved }: Coverage): Image[] {
+  return resolved.flatMap(({ image, failure }) => (failure ? [] : image!));
+}
+
 /** A kernel is served if the driver loads an image that holds it, from any fatbin. */
 export function coverageOf(inventory: Inventory, device: Device): Coverage {
   const { gpu, driver, machine } = device;

@@ -1,10 +1,10 @@
 import type { Fatbin } from "../../model/package.js";
 import { describeUpdate, driversOf, NEWEST_DRIVER } from "../../targets/drivers.js";
-import { needsArmHost, type Gpu } from "../../targets/gpus.js";
+import { type Gpu, needsArmHost } from "../../targets/gpus.js";
 import { groupBy } from "../../text/group.js";
 import { counted, listed } from "../../text/phrase.js";
 import { targetLimit } from "../module/compatibility.js";
-import type { Coverage } from "./coverage.js";
+import { countByJit, type Coverage, loadedImages } from "./coverage.js";
 import { describeImage } from "./describe-failure.js";
 import { isUnlisted } from "./inventory.js";
 import { whyNoneSelected } from "./load-failure.js";
@@ -24,9 +24,7 @@ export function summaryOf(coverage: Coverage): string {
   if (!loads && inventory.unread.length > 0) return "damaged, or not all read";
   if (loads) {
     const isAllJit =
-      !coverage.unlisted.loaded &&
-      served.size > 0 &&
-      [...served.values()].every(({ image }) => image.kind === "ptx");
+      !coverage.unlisted.loaded && served.size > 0 && countByJit(coverage) === served.size;
     return (
       (servingImages(coverage).slice(0, 3).join(", ") || "no kernels") +
       (isAllJit ? ", by JIT" : "")
@@ -42,12 +40,12 @@ export function summaryOf(coverage: Coverage): string {
 }
 
 /** Those that serve at least a tenth of the kernels, the one that serves most first. */
-function servingImages({ resolved, served, unlisted }: Coverage): string[] {
-  const loaded = resolved.flatMap(({ image, failure }) => (failure ? [] : image!));
+function servingImages(coverage: Coverage): string[] {
+  const { served, unlisted } = coverage;
   const isCounted = served.size > 0 && !unlisted.loaded;
   const images = isCounted
     ? [...served.values()].map(({ image }) => image)
-    : loaded.sort(byPreference).slice(-1);
+    : loadedImages(coverage).sort(byPreference).slice(-1);
   return [...groupBy(images, describeImage)]
     .sort(([, a], [, b]) => b.length - a.length || byPreference(b[0]!, a[0]!))
     .filter(([, group], index) => index === 0 || group.length >= images.length / 10)
@@ -99,7 +97,7 @@ function whyNothingLoads({ resolved, gpu, driver }: Coverage): { prefix: boolean
 export function notesOf(coverage: Coverage): string[] {
   const { resolved, served, servedElsewhere, drivers, gpu, driver, inventory } = coverage;
   const { linkInputs, ltoOnly, unread } = inventory;
-  const byJit = [...served.values()].filter(({ image }) => image.kind === "ptx").length;
+  const byJit = countByJit(coverage);
   const fatbins = resolved.map(({ fatbin }) => fatbin);
   const unlisted = fatbins.filter(isUnlisted);
   const unreadable = unlisted.filter((fatbin) => !isDumped(fatbin)).length + ltoOnly;

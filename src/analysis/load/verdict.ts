@@ -19,6 +19,11 @@ export const VERDICT_OF_CAUSE: Readonly<Record<Cause, Verdict>> = {
   unread: "unknown",
 };
 
+/** Whether kernels that are missing for this cause are meant for other GPUs, and so are no reason for alarm. */
+export function isForOtherGpus(cause: Cause, verdict: Verdict): boolean {
+  return VERDICT_OF_CAUSE[cause] === "likely" && verdict !== "no";
+}
+
 export function worstOf(verdicts: readonly Verdict[]): Verdict {
   return VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? "yes";
 }

@@ -106,8 +106,7 @@ export class Bodies {
     if ([...wanted].every((name) => entries.has(name))) {
       return (kernel) => (wanted.has(kernel) ? [kernel] : []);
     }
-    const graph = this.graph();
-    return wantedFrom(graph, wanted);
+    return wantedFrom(this.graph(), wanted);
   }
 }
 

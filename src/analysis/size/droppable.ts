@@ -80,13 +80,10 @@ export function unusedPtx(fatbin: Fatbin, gpus: readonly Gpu[]): Drop {
 
 /** A GPU that was named with its driver may load another image with that one than with the newest. */
 function loadedBy(fatbin: Fatbin, gpus: readonly Gpu[]): (Image | undefined)[] {
-  const drivers = (gpu: Gpu): (number | undefined)[] =>
-    [undefined, gpu.driver ? toDriver(gpu.driver) : gpu.tegra && NEWEST_DRIVER].map(
-      (driver) => driver || undefined,
-    );
-  return gpus.flatMap((gpu) =>
-    drivers(gpu).map((driver) => resolveFatbin(fatbin, gpu, driver).image),
-  );
+  return gpus.flatMap((gpu) => {
+    const own = gpu.driver ? toDriver(gpu.driver) : gpu.tegra && NEWEST_DRIVER;
+    return [undefined, own].map((driver) => resolveFatbin(fatbin, gpu, driver).image);
+  });
 }
 
 function dropOf(fatbin: Fatbin, gone: readonly Image[]): Drop {

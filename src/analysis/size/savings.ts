@@ -54,7 +54,8 @@ class Total {
 export class Savings {
   private readonly gpus: readonly Gpu[];
   private readonly totals = new Map<AdviceKind, Total>();
-  private readonly all = new Total();
+  /** For each library, the bytes of the images that are compressed already. */
+  private readonly compressedBytes = new Map<string | null, number>();
   private readonly packed = new Map<string | null, { bytes: number; packedBytes: number }>();
   /** A library has few different lists of images, and many fatbins. */
   private readonly drops = new Map<string, readonly [cubins: Drop, ptx: Drop]>();
@@ -78,7 +79,12 @@ export class Savings {
     for (const image of fatbin.images) {
       const { library } = fatbin;
       const { entryBytes, compressed, bytes, contents } = image;
-      this.all.add(library, image, storedBytes(image));
+      if (compressed) {
+        this.compressedBytes.set(
+          library,
+          (this.compressedBytes.get(library) ?? 0) + storedBytes(image),
+        );
+      }
       if (
         entryBytes &&
         isCode(image) &&
@@ -141,7 +147,8 @@ export class Savings {
 
   /** What the package's compression leaves of a library's bytes that are not yet compressed. */
   private packingOf(library: string | null): number {
-    const [packed, { compressed }] = [this.packed.get(library), this.all.libraries.get(library)!];
+    const packed = this.packed.get(library);
+    const compressed = this.compressedBytes.get(library) ?? 0;
     return packed
       ? Math.min(Math.max((packed.packedBytes - compressed) / (packed.bytes - compressed), 0), 1)
       : 1;

@@ -55,18 +55,14 @@ export class SizeTally {
 
   private addImage(library: string | null, image: Image): void {
     const label = describeImage(image);
-    const key = `${label} ${library}`;
-    if (!this.images.has(key)) {
-      this.images.set(key, {
-        library,
-        image: label,
-        isPtx: image.kind === "ptx",
-        ...nothing(),
-        sections: new Map(),
-        kernels: new Map(),
-      });
-    }
-    const tally = this.images.get(key)!;
+    const tally = getOrAdd(this.images, `${label} ${library}`, () => ({
+      library,
+      image: label,
+      isPtx: image.kind === "ptx",
+      ...nothing(),
+      sections: new Map(),
+      kernels: new Map(),
+    }));
     const header = storedBytes(image) - image.bytes;
     addTo(tally, {
       bytes: storedBytes(image),

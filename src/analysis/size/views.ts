@@ -25,7 +25,7 @@ export interface Naming {
 /** Each row by a key that is the same in another build. */
 export type Rows = Map<string, Amount & { readonly name: string }>;
 
-const OTHER = "(other)";
+export const OTHER = "(other)";
 
 const SECTION_NAMES: Readonly<Record<Section, string>> = {
   code: "code",

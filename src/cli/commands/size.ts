@@ -65,11 +65,8 @@ async function measureFiles(
   const old =
     against === undefined ? undefined : await terminal.attempt(against, () => measure(against));
   if (terminal.failures.length > 0) return;
-  if (old) {
-    (format === "pretty" ? terminal.noteDiagnostics : terminal.raiseForErrors.bind(terminal))(
-      old.result,
-    );
-  }
+  if (old && format === "pretty") terminal.noteDiagnostics(old.result);
+  else if (old) terminal.raiseForErrors(old.result);
   const results: SizeResult[] = [];
   await forEachFile(terminal, inputs, { config, wholeFolders: true }, async (file) => {
     const result = await sizer.report(await measure(file), old);

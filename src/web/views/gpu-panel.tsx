@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { CUDA_ERRORS } from "../../analysis/load/describe-failure.js";
-import { isQuiet } from "../../report/compat.js";
+import { isForOtherGpus } from "../../analysis/load/verdict.js";
 import { sum } from "../../text/group.js";
 import { printable } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
@@ -33,7 +33,7 @@ export function GpuPanel({ file, gpu, driver }: Props): VNode {
 
   const { capability, name, names, generation, notes } = answer;
   const drivers = workingDrivers(answer);
-  const problems = answer.problems.filter((problem) => !isQuiet(problem, answer.verdict));
+  const problems = answer.problems.filter(({ cause }) => !isForOtherGpus(cause, answer.verdict));
   const missing = sum(problems.map((problem) => problem.missing));
   const forOthers = sum(answer.problems.map((problem) => problem.missing)) - missing;
   return (

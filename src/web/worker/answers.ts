@@ -7,7 +7,7 @@ import { judgeLaunch } from "../../queries/judge-launch.js";
 import { driverOf } from "../../queries/options.js";
 import { Sizer } from "../../queries/size.js";
 import { kernelDetail, launchCurves } from "../../survey/kernel-detail.js";
-import { kernelRows, keyedKernels, type SurveyRow } from "../../survey/kernel-rows.js";
+import { kernelRows, keyedKernels, keyFinder, type SurveyRow } from "../../survey/kernel-rows.js";
 import { sizeTree } from "../../survey/size-tree.js";
 import type { Surveys } from "../../survey/survey.js";
 import type { Gpu } from "../../targets/gpus.js";
@@ -49,11 +49,7 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
     if (!kernels.has(key)) throw new UsageError(`this file has no kernel named ${quote(key)}.`);
     return kernels.get(key)!;
   };
-  const keyOf = (name: string, member: string | null): string =>
-    [...kernels].find(
-      ([, kernel]) =>
-        kernel.name === name && kernel.copies.some(({ fatbin }) => fatbin.member === member),
-    )?.[0] ?? name;
+  const keyOf = keyFinder(kernels);
   const names = new KernelNames(inventory.kernels);
   const check = async (device: Device): Promise<readonly GpuCompat[]> =>
     (await new CompatChecker(device, inField).check(survey)).gpus;
@@ -75,7 +71,7 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
         ...problem,
         examples: missing
           .slice(0, index < MAX_PROBLEMS ? MAX_EXAMPLES : 0)
-          .map((name) => ({ ...names.of(name), key: keyOf(name, problem.member) })),
+          .map((name) => ({ ...names.of(name), key: keyOf(name, problem.member) ?? name })),
       }));
       return { ...gpu, problems };
     },

@@ -1,6 +1,7 @@
 import { threadBound } from "../../analysis/kernel/launch-bounds.js";
 import type { Demangle } from "../../names/demangler.js";
 import { KernelPattern } from "../../names/kernel-pattern.js";
+import { withoutVoid } from "../../names/shorten.js";
 import type { SurveyRow } from "../../survey/kernel-rows.js";
 import { KernelNames } from "./kernel-names.js";
 import { hasFigures, type KernelSearch, type SortKey } from "./protocol.js";
@@ -8,10 +9,7 @@ import { hasFigures, type KernelSearch, type SortKey } from "./protocol.js";
 const SORT_VALUES: Readonly<
   Record<SortKey, (row: SurveyRow, demangle: Demangle) => string | number | null>
 > = {
-  name: ({ name }, demangle) =>
-    demangle(name)
-      .replace(/^void /, "")
-      .toLowerCase(),
+  name: ({ name }, demangle) => withoutVoid(demangle(name)).toLowerCase(),
   loads: ({ loads }) => loads,
   block: (row) => threadBound(row) ?? null,
   registers: ({ registers }) => registers,

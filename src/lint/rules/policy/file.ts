@@ -1,3 +1,4 @@
+import { countByJit } from "../../../analysis/load/coverage.js";
 import { describeFailure } from "../../../analysis/load/describe-failure.js";
 import { isDumped } from "../../../analysis/load/resolve.js";
 import { isAtLeast, VERDICT_OF_CAUSE } from "../../../analysis/load/verdict.js";
@@ -36,8 +37,9 @@ export const FILE_RULES: readonly Rule[] = [
       "JIT compilation makes the first launch slow, and needs a driver as new as the toolkit.",
     needsGpu: true,
     *checkFile({ coverages }) {
-      for (const { gpu, served, unlisted, resolved } of coverages) {
-        const value = [...served.values()].filter(({ image }) => image.kind === "ptx").length;
+      for (const coverage of coverages) {
+        const { gpu, unlisted, resolved } = coverage;
+        const value = countByJit(coverage);
         if (unlisted.loaded && resolved.some(({ fatbin }) => isDumped(fatbin))) {
           yield {
             severity: "warning",
