@@ -263,3 +263,89 @@ export type DeclaratorCstChildren = {
   Block?: IToken[];
   Expression?: IToken[];
 };
+
+export interface BodyStatementCstNode extends CstNode {
+  name: "bodyStatement";
+  children: BodyStatementCstChildren;
+}
+
+export type BodyStatementCstChildren = {
+  call?: CallCstNode[];
+  labelled?: LabelledCstNode[];
+  statement?: StatementCstNode[];
+};
+
+export interface CallCstNode extends CstNode {
+  name: "call";
+  children: CallCstChildren;
+}
+
+export type CallCstChildren = {
+  Call: IToken[];
+  Uni?: IToken[];
+  results?: OperandListCstNode[];
+  Comma?: IToken[];
+  target: IToken[];
+  args?: OperandListCstNode[];
+  through?: IToken[];
+  Semicolon: IToken[];
+};
+
+export interface OperandListCstNode extends CstNode {
+  name: "operandList";
+  children: OperandListCstChildren;
+}
+
+export type OperandListCstChildren = {
+  LParen: IToken[];
+  operand?: OperandCstNode[];
+  Comma?: IToken[];
+  RParen: IToken[];
+};
+
+export interface OperandCstNode extends CstNode {
+  name: "operand";
+  children: OperandCstChildren;
+}
+
+export type OperandCstChildren = {
+  ParameterName?: IToken[];
+  Constant?: IToken[];
+};
+
+export interface LabelledCstNode extends CstNode {
+  name: "labelled";
+  children: LabelledCstChildren;
+}
+
+export type LabelledCstChildren = {
+  Identifier: IToken[];
+  Colon: IToken[];
+  callPrototype?: CallPrototypeCstNode[];
+  callTargets?: CallTargetsCstNode[];
+  Semicolon: IToken[];
+};
+
+export interface CallPrototypeCstNode extends CstNode {
+  name: "callPrototype";
+  children: CallPrototypeCstChildren;
+}
+
+export type CallPrototypeCstChildren = {
+  CallPrototype: IToken[];
+  returns?: ParameterListCstNode[];
+  Underscore: IToken[];
+  params?: ParameterListCstNode[];
+  directive?: DirectiveCstNode[];
+};
+
+export interface CallTargetsCstNode extends CstNode {
+  name: "callTargets";
+  children: CallTargetsCstChildren;
+}
+
+export type CallTargetsCstChildren = {
+  CallTargets: IToken[];
+  Identifier: IToken[];
+  Comma?: IToken[];
+};

@@ -21,7 +21,7 @@ const EXPECTATIONS: IParserErrorMessageProvider = {
 };
 
 /**
- * The module-level grammar of PTX. It is tolerant: a header that is well formed but illegal parses,
+ * The grammar of PTX modules, and of the calls in their bodies. It is tolerant: a header that is well formed but illegal parses,
  * so that a lint rule can say what is wrong with it.
  */
 export class PtxParser extends CstParser {
@@ -331,6 +331,95 @@ export class PtxParser extends CstParser {
           { ALT: () => this.AT_LEAST_ONE(() => this.CONSUME(t.Expression)) },
         ],
       });
+    });
+  });
+
+  /** What a call depends on in a body. No other statement of a body comes here. */
+  readonly bodyStatement = this.RULE("bodyStatement", () => {
+    this.OR([
+      { ALT: () => this.SUBRULE(this.call) },
+      { ALT: () => this.SUBRULE(this.labelled) },
+      { ALT: () => this.SUBRULE(this.statement) },
+    ]);
+  });
+
+  private readonly call = this.RULE("call", () => {
+    this.CONSUME(t.Call);
+    this.MANY(() => this.CONSUME(t.Uni));
+    this.OPTION(() => {
+      this.SUBRULE(this.operandList, { LABEL: "results" });
+      this.CONSUME(t.Comma);
+    });
+    this.CONSUME(t.Identifier, { LABEL: "target", ERR_MSG: "a function or a register" });
+    this.OPTION2({
+      GATE: () => this.sees(2, t.LParen),
+      DEF: () => {
+        this.CONSUME2(t.Comma);
+        this.SUBRULE2(this.operandList, { LABEL: "args" });
+      },
+    });
+    this.OPTION3(() => {
+      this.CONSUME3(t.Comma);
+      this.CONSUME2(t.Identifier, { LABEL: "through", ERR_MSG: "`(` or a prototype's label" });
+    });
+    this.CONSUME(t.Semicolon, { ERR_MSG: "`,` or `;`" });
+  });
+
+  private readonly operandList = this.RULE("operandList", () => {
+    this.CONSUME(t.LParen);
+    this.OPTION({
+      GATE: () => !this.sees(1, t.RParen),
+      DEF: () => this.AT_LEAST_ONE_SEP({ SEP: t.Comma, DEF: () => this.SUBRULE(this.operand) }),
+    });
+    this.CONSUME(t.RParen, { ERR_MSG: "`,` or `)`" });
+  });
+
+  private readonly operand = this.RULE("operand", () => {
+    // Parentheses are counted, since a rule for them would recurse as deep as the text does.
+    let depth = 0;
+    this.OR({
+      ERR_MSG: "a variable or a constant",
+      DEF: [
+        { ALT: () => this.CONSUME(t.ParameterName) },
+        {
+          ALT: () =>
+            this.AT_LEAST_ONE({
+              ERR_MSG: "a variable or a constant",
+              GATE: () => depth > 0 || !this.sees(1, t.RParen),
+              DEF: () => {
+                const { tokenType } = this.CONSUME(t.Constant);
+                depth += Number(tokenType === t.LParen) - Number(tokenType === t.RParen);
+              },
+            }),
+        },
+      ],
+    });
+  });
+
+  private readonly labelled = this.RULE("labelled", () => {
+    this.CONSUME(t.Identifier);
+    this.CONSUME(t.Colon);
+    this.OR([
+      { ALT: () => this.SUBRULE(this.callPrototype) },
+      { ALT: () => this.SUBRULE(this.callTargets) },
+    ]);
+    this.CONSUME(t.Semicolon);
+  });
+
+  private readonly callPrototype = this.RULE("callPrototype", () => {
+    this.CONSUME(t.CallPrototype);
+    this.OPTION(() => this.SUBRULE(this.parameterList, { LABEL: "returns" }));
+    this.CONSUME(t.Underscore);
+    this.OPTION2(() => this.SUBRULE2(this.parameterList, { LABEL: "params" }));
+    this.MANY(() => this.SUBRULE(this.directive));
+  });
+
+  private readonly callTargets = this.RULE("callTargets", () => {
+    this.CONSUME(t.CallTargets);
+    this.AT_LEAST_ONE_SEP({
+      SEP: t.Comma,
+      ERR_MSG: "a function name",
+      DEF: () => this.CONSUME(t.Identifier),
     });
   });
 

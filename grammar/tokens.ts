@@ -64,8 +64,10 @@ export const Directive = token("Directive", "a directive", Lexer.NA);
 export const ParameterName = token("ParameterName", "a parameter name", Lexer.NA);
 export const Operand = token("Operand", "a string or an integer", Lexer.NA);
 export const Expression = token("Expression", "a value", Lexer.NA);
+/** A part of an expression that names nothing. */
+export const Constant = token("Constant", "a constant", Lexer.NA, Expression);
 export const StateSpace = token("StateSpace", "a state space", Lexer.NA, VariableStart);
-export const Type = token("Type", "a type", Lexer.NA, Expression);
+export const Type = token("Type", "a type", Lexer.NA, Constant);
 /** What may follow `.ptr`. */
 export const Pointee = token("Pointee", "a state space", Lexer.NA);
 
@@ -75,6 +77,8 @@ export const Block = token("Block", "`{`", Lexer.NA);
 export const Unclosed = token("Unclosed", "an unclosed string", Lexer.NA);
 /** What cuobjdump prints between modules. The scanner finds this too. */
 export const Banner = token("Banner", "a cuobjdump banner", Lexer.NA, StatementStart);
+/** Only its place at the start of a statement makes `call` an opcode. Anywhere else it is a name. */
+export const Call = token("Call", "`call`", Lexer.NA);
 
 // A pattern of one character is compared, not matched, and these two are a third of all tokens.
 skip("Space", " ");
@@ -121,6 +125,9 @@ keyword("Common", [".common"], VariablePrefix, VariableStart);
 export const Attribute = keyword("Attribute", [".attribute"], VariableStart);
 export const Unified = keyword("Unified", [".unified"]);
 export const Managed = keyword("Managed", [".managed"]);
+export const Uni = keyword("Uni", [".uni"]);
+export const CallPrototype = keyword("CallPrototype", [".callprototype"]);
+export const CallTargets = keyword("CallTargets", [".calltargets"]);
 
 // ptxas reads the word and its number as one token, so no comment or line break may come between them.
 export const Version = token(
@@ -153,14 +160,14 @@ export const Float = token(
   "Float",
   "a float",
   /0[fF][\da-fA-F]{8}|0[dD][\da-fA-F]{16}|(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+/,
-  Expression,
+  Constant,
 );
 export const Integer = token(
   "Integer",
   "an integer",
   /(?:0[xX][\da-fA-F]+|0[bB][01]+|0[0-7]*|[1-9]\d*)U?|WARP_SZ(?![\w$])/,
   Operand,
-  Expression,
+  Constant,
 );
 export const Quoted = token("Quoted", "a string in double quotes", new RegExp(STRING), Operand);
 export const Reserved = token("Reserved", "a reserved word", anyOf(RESERVED_WORDS));
@@ -172,18 +179,19 @@ export const Identifier = token(
   ParameterName,
   Expression,
 );
-token("Underscore", "`_`", "_", ParameterName);
+export const Underscore = token("Underscore", "`_`", "_", ParameterName);
 
 export const Comma = token("Comma", "`,`", ",");
 export const Semicolon = token("Semicolon", "`;`", ";");
-export const LParen = token("LParen", "`(`", "(", Expression);
-export const RParen = token("RParen", "`)`", ")", Expression);
+export const LParen = token("LParen", "`(`", "(", Constant);
+export const RParen = token("RParen", "`)`", ")", Constant);
 export const LBracket = token("LBracket", "`[`", "[");
 export const RBracket = token("RBracket", "`]`", "]");
-export const LAngle = token("LAngle", "`<`", "<", Expression);
-export const RAngle = token("RAngle", "`>`", ">", Expression);
-export const Equals = token("Equals", "`=`", "=", Expression);
-token("Operator", "an operator", /[-+*/%&|^~!?:]/, Expression);
+export const LAngle = token("LAngle", "`<`", "<", Constant);
+export const RAngle = token("RAngle", "`>`", ">", Constant);
+export const Equals = token("Equals", "`=`", "=", Constant);
+export const Colon = token("Colon", "`:`", ":", Constant);
+token("Operator", "an operator", /[-+*/%&|^~!?]/, Constant);
 
 /** Anything else, so that the lexer never fails and the parser reports every error. */
 export const Stray = token("Stray", "a stray character", /[\x80-\uffff]+|[\x00-\x7f]/);

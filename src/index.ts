@@ -1,5 +1,5 @@
 // Parsing
-export { directiveName, parseModule, parseModules, readModules } from "./api/syntax.js";
+export { callsIn, directiveName, parseModule, parseModules, readModules } from "./api/syntax.js";
 export { parseDirective, parseHeader, PtxSyntaxError } from "./syntax/parse-node.js";
 export type {
   Dim3,
@@ -19,9 +19,18 @@ export type {
   StateSpace,
   Variable,
 } from "./syntax/ast.js";
+export type {
+  Call,
+  CallOperand,
+  CallPrototype,
+  CallStatement,
+  CallTargets,
+} from "./syntax/call.js";
 export type { Position, Span } from "./text/span.js";
 
-// Printing and editing
+// Building, printing and editing
+export { buildModule, type ModuleParts } from "./api/build-module.js";
+export { normalize, type Normalized } from "./syntax/normalize.js";
 export {
   editHeaders,
   format,
@@ -33,7 +42,7 @@ export {
 } from "./api/syntax.js";
 
 // Linting
-export { lint } from "./api/lint.js";
+export { lint, type HeaderLintOptions } from "./api/lint.js";
 export {
   defineRule,
   type CustomFinding,
@@ -45,6 +54,8 @@ export type { Override } from "./queries/lint-settings.js";
 export type { LintOptions } from "./lint/settings.js";
 export type {
   Diagnostic,
+  Edit,
+  Fix,
   LocatedDiagnostic,
   RelatedSpan,
   Severity,
@@ -90,7 +101,12 @@ export type { Cause, Verdict } from "./analysis/load/verdict.js";
 export type { TritonRecord } from "./input/triton.js";
 export type { Excerpt } from "./text/excerpt.js";
 export type { QueryOptions } from "./queries/options.js";
-export type { FileResult, RelatedLocation, ReportedDiagnostic } from "./queries/file-result.js";
+export type {
+  FileResult,
+  RelatedLocation,
+  ReportedDiagnostic,
+  ReportedEdit,
+} from "./queries/file-result.js";
 export type { BindingsOptions } from "./queries/bindings.js";
 export type { BindingLanguage } from "./report/bindings/index.js";
 export type { BoundsOptions, BoundsResult } from "./queries/bounds.js";

@@ -7,14 +7,14 @@ import { records } from "./support/ptx.js";
 
 // Inputs with what ptxas, and the cubin that it made, said of each. fixtures/README.md has the
 // format.
-const recorded = [...records("recorded/cases.jsonl"), ...records("recorded/files.jsonl")].map(
-  (record) => ({
+const recorded = ["cases", "files", "calls", "variables", "corners"]
+  .flatMap((name) => records(`recorded/${name}.jsonl`))
+  .map((record) => ({
     ...record,
     text: record.file ? readFixture(record.file) : Buffer.from(record.ptx).toString("latin1"),
     arch: record.arch ?? undefined,
     cuda: record.cuda ?? undefined,
-  }),
-);
+  }));
 
 test.each(recorded.filter((record) => record.expect !== "either"))(
   "$id: $expect",

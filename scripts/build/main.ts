@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { writeDemangler } from "./demangler.js";
@@ -58,6 +58,8 @@ writeDemangler();
 writeZstd();
 const builds = await Promise.all([
   buildLibrary(COMMON),
+  // For Jest, which cannot `require` an ES module.
+  build({ ...COMMAND, entryPoints: { index: "src/index.ts" }, minify: false }),
   build({ ...COMMAND, entryPoints: { cli: "src/cli/bin.ts" } }),
   build({ ...COMMAND, entryPoints: { main: "src/cli/main.ts" }, plugins: [requireParts] }),
   build({ ...COMMAND, entryPoints: PARTS, outdir: "dist/parts", supported: {} }),
@@ -66,6 +68,9 @@ const pageInputs = await writePage("dist/page.html");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
   stdio: "inherit",
 });
+// The same declarations, in a folder that makes them CommonJS.
+cpSync("dist/types", "dist/types-cjs", { recursive: true });
+writeFileSync("dist/types-cjs/package.json", '{ "type": "commonjs" }\n');
 // One run, for src/cli/bin.ts to keep the code that it compiles.
 execFileSync(
   process.execPath,

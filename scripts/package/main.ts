@@ -32,20 +32,7 @@ function run(cwd: string, command: string, ...args: string[]): string {
 run(root, "npm", "pack", "--silent", "--pack-destination", scratch);
 const tarball = join(scratch, readdirSync(scratch)[0]!);
 console.log(run(root, "npx", "publint", "--strict", tarball));
-console.log(
-  run(
-    root,
-    "npx",
-    "attw",
-    tarball,
-    "--profile",
-    "esm-only",
-    "--entrypoints",
-    ".",
-    "--format",
-    "ascii",
-  ),
-);
+console.log(run(root, "npx", "attw", tarball, "--entrypoints", ".", "--format", "ascii"));
 
 /** The types of the first release, and then what loads on first use: zip, zstd and the demangler. */
 const CONSUMER = `${readFileSync(join(FIXTURES, "released/0.1.0-program.ts"), "utf8")}
@@ -83,5 +70,22 @@ for (const [name, source] of Object.entries({ tarball, git: `git+${pathToFileURL
     throw new Error(`the ${name} install gave:\n${library}${command}`);
   }
   checkImportSizes(project);
+  if (name === "tarball") checkCommonJs(project);
   console.log(`The ${name} install works: command, library and types.`);
+}
+
+/** `require` with types, and the manual's golden test under Jest. */
+function checkCommonJs(project: string): void {
+  const typed = `import ptx = require("ptx-header");
+const header: ptx.FunctionHeader = ptx.parseHeader(".entry k()");
+void ptx.query.bounds(ptx.buildModule({ target: "sm_90", functions: [{ header, body: "" }] }).source)
+  .then(({ kernels }) => console.log(kernels[0]?.name));`;
+  writeFileSync(join(project, "typed.cts"), typed);
+  run(project, join(root, "node_modules/.bin/tsc"), "--strict", "--module", "node16", "typed.cts");
+  if (run(project, "node", "typed.cjs") !== "k\n") throw new Error("`require` gave a wrong answer");
+  const [, test] = /^```cjs\n([^]*?)^```/m.exec(readFileSync("docs/ci.md", "utf8"))!;
+  writeFileSync(join(project, "golden.test.cjs"), test!);
+  copyFileSync(join(FIXTURES, "producers/nvcc-kernels-sm90.ptx"), join(project, "kernels.ptx"));
+  run(project, "npm", "install", "jest@30");
+  run(project, "npx", "--no", "--", "jest", "--ci=false", "golden.test.cjs");
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { readCubin } from "../../src/binary/cubin.js";
-import { kernelsOf, lint, parseModule } from "../../src/index.js";
+import { buildModule, kernelsOf, lint, normalize, parseModule } from "../../src/index.js";
 import { isAssemblerError } from "../../src/lint/rules.js";
 import type { KernelDefinition } from "../../src/model/kernel.js";
 import { compareVersions } from "../../src/syntax/version.js";
@@ -11,7 +11,7 @@ import type { Case } from "./generate.js";
 const OWN_WARNINGS = /^launch\/|repeated-directive|narrow-type|local-maxnreg-over-budget/;
 
 /** What ptxas says of things other than headers. */
-const OTHER_WARNINGS = /address_size of 32 bits|debug|module scoped/;
+const OTHER_WARNINGS = /address_size of 32 bits|debug|module scoped|Unresolved extern variable/;
 
 /** Where ptxas is not copied. docs/accuracy.md has each. */
 const ACCIDENTS: Readonly<
@@ -78,6 +78,30 @@ export async function compare({ ptx, arch }: Case, cuda: string, lane: number): 
     }
   }
   return { verdict: warned ? "warned of by both" : "accepted by both" };
+}
+
+/** The headers of a valid module, built into one with the lowest ISA, must assemble too. */
+export async function compareBuilt(
+  { ptx, arch }: Case,
+  cuda: string,
+  lane: number,
+): Promise<Outcome> {
+  const { functions, targets, aliases } = parseModule(ptx);
+  const isPlain = targets.length === 1 && aliases.length === 0;
+  if (!isPlain || lint(ptx, { arch, cuda }).some(isAssemblerError)) {
+    return { verdict: "not valid, or with more than headers" };
+  }
+  const { source } = buildModule({
+    target: targets[0]!.name,
+    functions: functions.map(({ header, body }) => ({
+      header: normalize(header),
+      body: body && "ret;",
+    })),
+  });
+  const outcome = await compare({ ptx: source, arch }, cuda, lane);
+  return outcome.verdict === "refused by both"
+    ? { verdict: "DISAGREE", disagreement: `the built module is refused\n${source}` }
+    : outcome;
 }
 
 function recordedOf({ compiled, params }: KernelDefinition): object {

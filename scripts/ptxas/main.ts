@@ -7,7 +7,8 @@ import { ptxFixtures, readFixture } from "../../test/support/fixtures.js";
 import { assemble, ptxasRelease, releaseOf } from "./assemble.js";
 import { compareLink } from "./compare-link.js";
 import { compareShared } from "./compare-shared.js";
-import { compare, type Outcome } from "./compare.js";
+import { compare, compareBuilt, type Outcome } from "./compare.js";
+import { generateCall, generateVariables } from "./generate-calls.js";
 import { generateLink } from "./generate-link.js";
 import { generateShared } from "./generate-shared.js";
 import { generateCase } from "./generate.js";
@@ -30,6 +31,9 @@ const toolkit = toolkitNamed(cuda);
 
 const GENERATORS: Readonly<Record<string, (seed: number, lane: number) => Promise<Outcome>>> = {
   headers: (seed, lane) => compare(generateCase(seed, toolkit), cuda, lane),
+  calls: (seed, lane) => compare(generateCall(seed, toolkit), cuda, lane),
+  variables: (seed, lane) => compare(generateVariables(seed, toolkit), cuda, lane),
+  built: (seed, lane) => compareBuilt(generateCase(seed, toolkit), cuda, lane),
   shared: (seed, lane) => compareShared(generateShared(seed, toolkit), cuda, lane),
   links: (seed, lane) => compareLink(generateLink(seed, toolkit), cuda, lane),
 };

@@ -6,7 +6,8 @@ import { Unjudged } from "../lint/unjudged.js";
 import { type FunctionHeader, parametersOf } from "../syntax/ast.js";
 import { modulesIn, readAsOneModule } from "../syntax/read-modules.js";
 import { READER_RULES } from "../syntax/reader-rules.js";
-import { requireArgument } from "../text/argument.js";
+import { existingIsa } from "../targets/toolkits.js";
+import { requireArgument, requireOptions } from "../text/argument.js";
 import {
   bySpan,
   type Diagnostic,
@@ -14,11 +15,19 @@ import {
   type LocatedDiagnostic,
   subjectOf,
   warning,
+  withEdits,
 } from "../text/diagnostic.js";
 import { SourceText } from "../text/source-text.js";
-import type { Span } from "../text/span.js";
+import { type Span, shifted } from "../text/span.js";
 import { isHeader } from "./modules.js";
 import { printHeader } from "./syntax.js";
+
+export interface HeaderLintOptions extends LintOptions {
+  /** The `.version` that the header will be under, such as "8.8". Without it, the newest of `cuda`. */
+  readonly isa?: string | undefined;
+}
+
+const OPTIONS = ["arch", "gpu", "cuda", "rules", "customRules"];
 
 /**
  * Every diagnostic for the headers of a file, a dump or joined files, in the order of the text.
@@ -28,10 +37,15 @@ export function lint(text: string, options?: LintOptions): LocatedDiagnostic[];
 /**
  * Judges a header, parsed or built by hand, as a definition with no module around it. A diagnostic
  * has the span of the directive, parameter or header that it is about, if that node has one.
+ * There is no text to edit, so it has no fixes.
  */
-export function lint(header: FunctionHeader, options?: LintOptions): Diagnostic[];
-export function lint(subject: string | FunctionHeader, options: LintOptions = {}): Diagnostic[] {
-  if (isHeader(subject)) return lintHeader(subject, settingsOf(options));
+export function lint(header: FunctionHeader, options?: HeaderLintOptions): Diagnostic[];
+export function lint(
+  subject: string | FunctionHeader,
+  options: HeaderLintOptions = {},
+): Diagnostic[] {
+  requireOptions("lint", options, isHeader(subject) ? [...OPTIONS, "isa"] : OPTIONS);
+  if (isHeader(subject)) return lintHeader(subject, settingsOf(options), options.isa);
   requireArgument(
     typeof subject === "string",
     "text",
@@ -41,8 +55,13 @@ export function lint(subject: string | FunctionHeader, options: LintOptions = {}
   return lintText(subject, settingsOf(options));
 }
 
-function lintHeader(header: FunctionHeader, settings: Settings): Diagnostic[] {
-  const module = readAsOneModule(`${printHeader(header)} {}`);
+function lintHeader(
+  header: FunctionHeader,
+  settings: Settings,
+  given: string | undefined,
+): Diagnostic[] {
+  const isa = given === undefined ? settings.toolkit?.isa : existingIsa("isa", given);
+  const module = readAsOneModule(`${isa ? `.version ${isa}\n` : ""}${printHeader(header)} {}`);
   const nodesOf = (of: FunctionHeader): { span?: Span }[] => [
     ...parametersOf(of),
     ...of.directives,
@@ -69,7 +88,10 @@ function lintText(text: string, all: Settings): LocatedDiagnostic[] {
   const [alternatives, unjudged] = [new Alternatives(all), new Unjudged(all)];
   const found: LocatedDiagnostic[] = [];
   let base = 0;
-  const inText = ({ start, end }: Span): Span => ({ start: base + start, end: base + end });
+  const inText = <T extends { readonly span?: Span }>(node: T): T => ({
+    ...node,
+    span: shifted(node.span!, base),
+  });
   for (const module of modulesIn(text)) {
     const fatbins = fatbinsOfModule(module);
     const [first] = fatbins.flatMap((fatbin) => alternatives.add(fatbin));
@@ -77,8 +99,12 @@ function lintText(text: string, all: Settings): LocatedDiagnostic[] {
     for (const diagnostic of settings
       ? locate(module.text, lintModule(module, settings, undefined, unjudged))
       : []) {
-      const related = diagnostic.related?.map((other) => ({ ...other, span: inText(other.span) }));
-      found.push({ ...diagnostic, span: inText(diagnostic.span!), ...(related && { related }) });
+      const { related, fixes } = diagnostic;
+      found.push({
+        ...inText(diagnostic),
+        ...(related && { related: related.map(inText) }),
+        ...(fixes && { fixes: withEdits(fixes, inText) }),
+      });
     }
     base += module.text.length;
   }

@@ -1,8 +1,7 @@
 import type { Input } from "../input/input.js";
 import type { Some } from "../lint/settings.js";
 import { flagOf, optionalString, stringsOf, type QueryOptions } from "../queries/options.js";
-import { isRecord, requireArgument, requireObject } from "../text/argument.js";
-import { didYouMean, listed, quote } from "../text/phrase.js";
+import { isRecord, requireArgument, requireObject, requireOptions } from "../text/argument.js";
 
 /** For a query that takes several inputs. */
 export interface ListOptions extends Omit<QueryOptions, "file"> {
@@ -10,7 +9,6 @@ export interface ListOptions extends Omit<QueryOptions, "file"> {
   readonly file?: Some<string>;
 }
 
-/** An option that is misspelled would be ignored, and the answer would be to another question. */
 const OPTIONS = {
   lint: ["arch", "gpu", "driver", "cuda", "rule", "rules", "overrides", "customRules", "fix"],
   bounds: ["arch", "gpu", "kernel", "demangle", "sort", "top"],
@@ -53,15 +51,7 @@ export function checked(
   argument = "input",
 ): QueryOptions {
   checkedInput(argument, input);
-  requireObject("options", options);
-  const known = [...OPTIONS[query], ...COMMON];
-  const unknown = Object.keys(options).find(
-    (key) => !known.includes(key) && !OF_THE_COMMAND.includes(key),
-  );
-  if (unknown !== undefined) {
-    const advice = didYouMean(unknown, known) || `. The options are ${listed(known)}.`;
-    throw new TypeError(`query.${query} has no option ${quote(unknown)}${advice}`);
-  }
+  requireOptions(`query.${query}`, options, [...OPTIONS[query], ...COMMON], OF_THE_COMMAND);
   const { file, excerpts, onProgress, record } = options;
   requireArgument(
     onProgress === undefined || typeof onProgress === "function",

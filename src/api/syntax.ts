@@ -1,4 +1,6 @@
-import type { FunctionHeader, PtxModule } from "../syntax/ast.js";
+import type { FunctionHeader, PtxModule, PtxFunction } from "../syntax/ast.js";
+import { BodyReader } from "../syntax/body.js";
+import type { CallStatement } from "../syntax/call.js";
 import type { DirectiveKind, FunctionHeaderDirective } from "../syntax/directive.js";
 import { formatModule } from "../syntax/format.js";
 import { modulesIn, readAsOneModule, reparse, splitStream } from "../syntax/read-modules.js";
@@ -131,4 +133,10 @@ export function editHeaders(
     return changed;
   });
   return after === before ? module : toPtxModule(after);
+}
+
+/** Each `call`, `.callprototype` and `.calltargets` of a function's body, unless it has a syntax error. */
+export function callsIn(module: PtxModule, { body }: PtxFunction): CallStatement[] {
+  const statements = body ? new BodyReader(toSourceModule(module)).statementsOf(body) : [];
+  return [...statements].filter((each): each is CallStatement => each.kind.startsWith("Call"));
 }

@@ -75,9 +75,13 @@ const KEYS: Readonly<
   },
 };
 
-/** The named file, or else the nearest from the working folder upward, or else the defaults. */
-export function loadConfig(named: string | undefined, customRules?: readonly CustomRule[]): Config {
-  const found = named === undefined ? findUpward(CONFIG_NAME) : undefined;
+/** The named file, or else the nearest from a folder upward, or else the defaults. */
+export function loadConfig(
+  named: string | undefined,
+  customRules?: readonly CustomRule[],
+  from = ".",
+): Config {
+  const found = named === undefined ? findUpward(CONFIG_NAME, from) : undefined;
   const file = named ?? (found && relative(".", join(found, CONFIG_NAME)));
   const config: Config = {
     arch: [],

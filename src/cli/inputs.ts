@@ -20,6 +20,8 @@ export interface InputOptions {
   readonly binaries?: boolean | undefined;
   /** Whether the work takes a folder as one package, and not each of its files. */
   readonly wholeFolders?: boolean;
+  /** The path that standard input stands for. */
+  readonly stdinFilename?: string | undefined;
 }
 
 /**
@@ -33,13 +35,21 @@ export async function forEachFile(
   work: (file: string) => Promise<void>,
 ): Promise<void> {
   const isIgnored = await ignoredBy(options.config);
+  const { stdinFilename } = options;
+  if (stdinFilename !== undefined && !inputs.includes("-")) {
+    throw new UsageError("--stdin-filename names standard input. Give - as the input.");
+  }
   const seen = new Set<string>();
   for (const input of inputs) {
     await terminal.attempt(input, async () => {
       const found = await filesOf(terminal, input, options, isIgnored);
-      const files = found.filter((file) => file === "-" || !isIgnored(file));
+      const files = found.filter((file) =>
+        file === "-" ? !stdinFilename || !isIgnored(stdinFilename) : !isIgnored(file),
+      );
       if (files.length === 0 && found.length > 0) {
-        terminal.note(`${input}: skipped, because ${CONFIG_NAME} ignores it`);
+        terminal.note(
+          `${input === "-" ? stdinFilename : input}: skipped, because ${CONFIG_NAME} ignores it`,
+        );
       }
       for (const file of files) {
         await terminal.attempt(file, async () => {

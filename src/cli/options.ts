@@ -27,6 +27,10 @@ export function configOption(): Option {
   return new Option("--config <file>", `use this instead of ${CONFIG_NAME}`);
 }
 
+export function stdinFilenameOption(): Option {
+  return new Option("--stdin-filename <path>", "the file that - stands for, with its config");
+}
+
 export function kernelOption(): Option {
   return new Option("--kernel <pattern>", "a name, mangled or not, with * as the wildcard");
 }

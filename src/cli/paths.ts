@@ -1,5 +1,5 @@
 import { type BigIntStats, existsSync, readFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { parseTritonRecord, recordPathOf, type TritonRecord } from "../input/triton.js";
 
 /** The path from a folder to a file, with `/` in it on every system. */
@@ -7,9 +7,9 @@ export function slashPath(folder: string, file: string): string {
   return relative(folder, file).split(sep).join("/");
 }
 
-/** The nearest folder, from the working one upward, that has an entry of this name. */
-export function findUpward(name: string): string | undefined {
-  for (let folder = process.cwd(); ; folder = dirname(folder)) {
+/** The nearest folder, from this one upward, that has an entry of this name. */
+export function findUpward(name: string, from = "."): string | undefined {
+  for (let folder = resolve(from); ; folder = dirname(folder)) {
     if (existsSync(join(folder, name))) return folder;
     if (folder === dirname(folder)) return undefined;
   }

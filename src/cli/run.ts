@@ -41,7 +41,7 @@ export async function run(args: readonly string[], streams: Streams = [0, 1, 2])
   const terminal = new Terminal(streams);
   const program = new Command("ptx-header")
     .description(
-      "Read, lint and edit the function headers of NVIDIA PTX, as text or inside cubins, libraries and wheels. Instructions are not checked.",
+      "Read, lint and edit the function headers of NVIDIA PTX, as text or inside cubins, libraries and wheels. Of instructions, only `call` is checked.",
     )
     .version(manifest.version)
     .configureOutput({

@@ -1,17 +1,24 @@
 import { alignOf } from "../analysis/kernel/layout.js";
+import type { CallSite } from "../analysis/module/calls.js";
 import type { LaunchBounds } from "../model/kernel.js";
-import type { FunctionHeader, Parameter } from "../syntax/ast.js";
-import { findDirective, type DirectiveKind, type DirectiveOf } from "../syntax/directive.js";
+import type { FunctionHeader, Parameter, Variable } from "../syntax/ast.js";
+import {
+  findDirective,
+  type DirectiveKind,
+  type DirectiveOf,
+  type FunctionHeaderDirective,
+} from "../syntax/directive.js";
 import { rejects, type ToolkitQuirk } from "../targets/toolkits.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { quote } from "../text/phrase.js";
 import type { Span } from "../text/span.js";
+import { safely, replaced } from "./fixes.js";
 import type { Context, DirectiveUse, Finding, Nothing, ParameterUse, Rule } from "./rule.js";
 
 // The parts that several rules build their checks from.
 
 /** The diagnostics that the reader reported under a rule's id. */
-export function readerDiagnostics({ module }: Context, { id }: Rule): Diagnostic[] {
+export function readerDiagnostics({ module }: Context, { id }: Pick<Rule, "id">): Diagnostic[] {
   return module.diagnostics.filter(({ rule }) => rule === id);
 }
 
@@ -30,8 +37,11 @@ export function byToolkit(
     : findings.map((finding) => ({ ...finding, severity: "warning" }));
 }
 
-export function fixedByRemoval(diagnostic: Diagnostic): Finding {
-  return { ...diagnostic, fix: { ...diagnostic.span!, text: "" } };
+export function fixedByRemoval(title: string): (diagnostic: Diagnostic) => Finding {
+  return (diagnostic) => ({
+    ...diagnostic,
+    fixes: [safely(replaced(title, diagnostic.span!, ""))],
+  });
 }
 
 /** What a rule says of one node: nothing, a message, or more. The node gives the span. */
@@ -95,10 +105,11 @@ export function eachEffective<K extends DirectiveKind>(
 export function onBounds(
   directive: DirectiveKind,
   ask: (bounds: LaunchBounds) => string | Nothing,
+  instead?: (bounds: LaunchBounds) => FunctionHeaderDirective,
 ): NonNullable<Rule["checkKernel"]> {
   return ({ bounds }) => {
     const message = ask(bounds);
-    return message ? { message, directive } : undefined;
+    return message ? { message, directive, instead: instead?.(bounds) } : undefined;
   };
 }
 
@@ -122,4 +133,30 @@ export function signatureDifference(a: FunctionHeader, b: FunctionHeader): strin
   return !findDirective(a, "NoReturn") === !findDirective(b, "NoReturn")
     ? undefined
     : "`.noreturn`";
+}
+
+/** A check of a call against a header. Of several headers, the first that it does not match is told. */
+export function eachCallee(
+  ask: (site: CallSite, header: FunctionHeader) => Iterable<Finding>,
+): (context: Context) => Finding[] {
+  return ({ bodies }) =>
+    bodies.calls().sites.flatMap((site) => {
+      for (const header of site.callees) {
+        const findings = [...ask(site, header)];
+        const related = [{ span: header.span!, message: "declared here" }];
+        if (findings.length > 0) return findings.map((finding) => ({ ...finding, related }));
+      }
+      return [];
+    });
+}
+
+/** A check that runs on each variable at module scope. */
+export function eachVariable(
+  ask: (variable: Variable, context: Context) => Answer,
+): (context: Context) => Finding[] {
+  return (context) =>
+    context.module.variables.flatMap((variable) => {
+      const answer = ask(variable, context);
+      return answer ? findingOf(answer, variable.span) : [];
+    });
 }

@@ -1,8 +1,9 @@
 import { definitionsOf, kernelHeaders } from "../analysis/kernel/kernels.js";
 import { boundsInIsa } from "../analysis/kernel/launch-bounds.js";
 import type { Bodies } from "../analysis/module/bodies.js";
-import { archOf, gateErrors } from "../analysis/module/compatibility.js";
+import { archOf } from "../analysis/module/compatibility.js";
 import { parsePtxasOptions, withOptions } from "../analysis/module/ptxas-options.js";
+import { featuresOfModule, featuresOfCalls } from "../analysis/module/requirements.js";
 import { parametersOf, type PtxFunction, type SourceModule } from "../syntax/ast.js";
 import { findDirective, type DirectiveKind } from "../syntax/directive.js";
 import { functionsWithSyntaxErrors } from "../syntax/header-text.js";
@@ -25,19 +26,22 @@ export function contextsOf(
   const invalid = functionsWithSyntaxErrors(module);
   const functions = module.functions.filter((fn) => !invalid.has(fn));
   const headers = kernelHeaders(functions);
+  const calls = bodies.calls();
+  const signatures = [...functions, ...calls.prototypes];
   const common = {
     module,
     bodies,
     separate,
     functions,
+    headers: signatures.map(({ header }) => header),
     kernels: new Map(
       definitionsOf(module, bodies, headers).map((kernel, at) => [headers[at]!, kernel]),
     ),
-    directives: directivesByKind(functions, module),
-    parameters: parametersIn(functions),
+    directives: directivesByKind(signatures, module),
+    parameters: parametersIn(signatures),
     complete: !module.diagnostics.some(isParseError),
     ifUnknown: hasNewerIsa(module) && !named ? "warning" : "error",
-    gateErrors: gateErrors(module),
+    features: [...featuresOfModule(module), ...featuresOfCalls(calls)],
     toolkitNamed: named !== undefined,
     namedArchs: asked.map(archOf),
   } as const;

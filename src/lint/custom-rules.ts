@@ -1,8 +1,9 @@
 import type { FunctionHeader } from "../syntax/ast.js";
 import { nameSpan } from "../syntax/header-text.js";
 import { requireArgument, requireObject, requireString } from "../text/argument.js";
+import type { Fix, Edit } from "../text/diagnostic.js";
 import { printable, quote } from "../text/phrase.js";
-import type { Span } from "../text/span.js";
+import { type Span, overlaps } from "../text/span.js";
 import { UsageError } from "../text/usage-error.js";
 import { type Rule, RULE_SETTINGS, type RuleSetting } from "./rule.js";
 import { isCustomId, RULES } from "./rules.js";
@@ -27,6 +28,8 @@ export interface CustomFinding {
   readonly message: string;
   /** Without it, the function's name. */
   readonly span?: Span | undefined;
+  /** Their spans are offsets into the module, as those of the header are. */
+  readonly fixes?: readonly Fix[] | undefined;
 }
 
 /** Checks a rule of your own, and gives it its type. Throws a TypeError or a UsageError if it is not valid. */
@@ -74,21 +77,57 @@ function asRule(rule: CustomRule): Rule {
     needs: { why: "it reads headers, and only PTX has them", isMetBy: ({ source }) => !!source },
     check: ({ module, functions }) =>
       functions.flatMap(({ header, body }) =>
-        findingsOf(rule, header, { hasBody: !!body }).map(({ message, span }) => ({
-          message: printable(message),
-          span:
-            span && span.start >= 0 && span.start <= span.end && span.end <= module.text.length
-              ? span
-              : nameSpan(module, header),
-        })),
+        findingsOf(rule, header, { hasBody: !!body }, module.text.length).map(
+          ({ message, span, fixes }) => ({
+            message: printable(message),
+            span: isSpanIn(span, module.text.length) ? span : nameSpan(module, header),
+            fixes: fixes?.map(({ title, safe, edits }) => ({
+              title: printable(title),
+              safe,
+              edits: edits.map(({ span: { start, end }, text }) => ({
+                span: { start, end },
+                text,
+              })),
+            })),
+          }),
+        ),
       ),
   };
+}
+
+function isSpanIn(span: Span | undefined, length: number): span is Span {
+  return (
+    !!span &&
+    [span.start, span.end].every(Number.isInteger) &&
+    span.start >= 0 &&
+    span.start <= span.end &&
+    span.end <= length
+  );
+}
+
+/** A wrong edit would damage the user's file. */
+function requireFix(fix: Fix, length: number): void {
+  requireObject("fix", fix);
+  requireString("title", fix.title);
+  requireArgument(typeof fix.safe === "boolean", "safe", "true or false", fix.safe);
+  const edits: readonly Edit[] = Array.isArray(fix.edits) ? fix.edits : [];
+  const isValid =
+    edits.length > 0 &&
+    edits.every(
+      ({ span, text }, index) =>
+        isSpanIn(span, length) &&
+        /^[\t-\r -~]*$/.test(typeof text === "string" ? text : "\0") &&
+        !edits.slice(0, index).some((other) => overlaps(other.span, span)),
+    );
+  const expected = "a list of { span, text }, with ASCII text and spans that do not overlap";
+  requireArgument(isValid, "edits", expected, fix.edits);
 }
 
 function findingsOf(
   rule: CustomRule,
   header: FunctionHeader,
   context: CustomRuleContext,
+  length: number,
 ): CustomFinding[] {
   try {
     const result: Partial<Iterable<CustomFinding>> | undefined = rule.check(header, context);
@@ -98,7 +137,10 @@ function findingsOf(
       throw new Error("`check` must yield its findings or return a list, and cannot be `async`");
     }
     const findings = [...(result as Iterable<CustomFinding>)];
-    for (const finding of findings) requireString("message", finding.message);
+    for (const { message, fixes = [] } of findings) {
+      requireString("message", message);
+      for (const fix of fixes) requireFix(fix, length);
+    }
     return findings;
   } catch (cause) {
     const why = cause instanceof Error ? cause.message : String(cause);

@@ -15,9 +15,9 @@ import type { Diagnostic, Severity, SourceLine } from "../text/diagnostic.js";
 import { partitionPoint } from "../text/group.js";
 import { listed, quote } from "../text/phrase.js";
 import { detach } from "../text/source-text.js";
-import type { Splice } from "../text/splice.js";
 import { readerDiagnostics } from "./checks.js";
 import { contextsOf } from "./context.js";
+import { rewritten } from "./fixes.js";
 import type {
   Context,
   FileContext,
@@ -30,10 +30,6 @@ import type {
 } from "./rule.js";
 import { DEFAULT_SETTINGS, limitOf, settingOf, type Settings } from "./settings.js";
 import { Unjudged } from "./unjudged.js";
-
-export interface FixableDiagnostic extends Diagnostic {
-  readonly fix?: Splice | undefined;
-}
 
 /** The user's setting, or else the finding's own severity, or else the rule's. Nothing if it is off. */
 export function severityOf(
@@ -76,7 +72,7 @@ export function lintModule(
   settings: Settings,
   bodies = new Bodies(module),
   unjudged?: Unjudged,
-): FixableDiagnostic[] {
+): Diagnostic[] {
   const contexts = contextsOf(module, bodies, settings);
   // Whatever another rule found in the bytes of a binary would be noise.
   const { id } = READER_RULES.notText;
@@ -135,7 +131,7 @@ export function lintCompiled(
         const finding = kernelFinding(rule, kernel, place, settings, unjudged);
         if (!finding || said.includes(finding.message)) continue;
         said.push(finding.message);
-        const { directive, message, ...rest } = finding;
+        const { directive, instead: _, message, ...rest } = finding;
         yield {
           ...rest,
           kernel: kernel.name,
@@ -195,7 +191,7 @@ function mergedFindings(
   rule: Rule,
   contexts: readonly Context[],
   ask: (context: Context) => Iterable<Finding>,
-): (Omit<FixableDiagnostic, "rule" | "severity"> & Pick<Finding, "severity">)[] {
+): (Omit<Diagnostic, "rule" | "severity"> & Pick<Finding, "severity">)[] {
   const merged = new Map<string, { finding: Finding; archs: Set<string> }>();
   for (const context of contexts) {
     for (const finding of ask(context)) {
@@ -206,9 +202,10 @@ function mergedFindings(
       if (!merged.has(key) || severity === "error") merged.set(key, { finding, archs });
     }
   }
-  return [...merged.values()].map(({ finding: { message, span, ...rest }, archs }) => ({
+  return [...merged.values()].map(({ finding: { message, span, fixes, ...rest }, archs }) => ({
     ...rest,
     ...(span && { span }),
+    ...(fixes?.some(Boolean) && { fixes: fixes.filter((fix) => !!fix) }),
     message: typeof message === "string" ? message : message(listed([...archs])),
   }));
 }
@@ -224,11 +221,12 @@ function* findingsOf(
   for (const [header, kernel] of context.kernels) {
     const finding = kernelFinding(rule, kernel, context, settings, unjudged);
     if (!finding) continue;
-    const { directive, ...rest } = finding;
+    const { directive, instead, ...rest } = finding;
+    const stated = directive && findDirective(header, directive);
     yield {
       ...rest,
-      span:
-        (directive && findDirective(header, directive)?.span) ?? nameSpan(context.module, header),
+      span: stated?.span ?? nameSpan(context.module, header),
+      fixes: [stated && instead && rewritten(stated, instead)],
     };
   }
 }

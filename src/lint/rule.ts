@@ -3,16 +3,16 @@ import type { Link, LinkedSymbol } from "../analysis/link/link.js";
 import type { Coverage } from "../analysis/load/coverage.js";
 import type { Bodies } from "../analysis/module/bodies.js";
 import type { Destination } from "../analysis/module/compatibility.js";
+import type { FeatureUse } from "../analysis/module/requirements.js";
 import type { KernelDefinition, LaunchBounds } from "../model/kernel.js";
 import type { LaunchRecord } from "../model/package.js";
 import type { FunctionHeader, Parameter, PtxFunction, SourceModule } from "../syntax/ast.js";
-import type { DirectiveKind, DirectiveOf } from "../syntax/directive.js";
+import type { DirectiveKind, DirectiveOf, FunctionHeaderDirective } from "../syntax/directive.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
 import type { Gpu, SmLimits } from "../targets/gpus.js";
 import type { Toolkit } from "../targets/toolkits.js";
-import type { Diagnostic, RelatedSpan, Severity } from "../text/diagnostic.js";
+import type { Diagnostic, RelatedSpan, Severity, Fix } from "../text/diagnostic.js";
 import type { Span } from "../text/span.js";
-import type { Splice } from "../text/splice.js";
 
 export type RuleSetting = Severity | "off";
 
@@ -93,6 +93,8 @@ export interface KernelFinding extends Pick<Diagnostic, "value" | "gpu"> {
   readonly severity?: Severity;
   /** What it is about, if that is not the kernel as a whole. */
   readonly directive?: DirectiveKind;
+  /** What that directive could be instead. In PTX, this becomes a fix. */
+  readonly instead?: FunctionHeaderDirective | undefined;
 }
 
 export interface LinkFinding {
@@ -112,8 +114,7 @@ export interface Finding {
   /** Replaces the rule's default, where ptxas is less strict or may be. */
   readonly severity?: Severity | undefined;
   readonly related?: readonly RelatedSpan[];
-  /** Only where the author's meaning is certain. */
-  readonly fix?: Splice | undefined;
+  readonly fixes?: readonly (Fix | Nothing)[] | undefined;
 }
 
 export interface ParameterUse {
@@ -139,6 +140,8 @@ export interface Context {
   readonly bodies: Bodies;
   /** The functions whose headers were read without an error. */
   readonly functions: readonly PtxFunction[];
+  /** Their headers, and that of each `.callprototype`, which is named `_`. */
+  readonly headers: readonly FunctionHeader[];
   /** The kernels that they define. */
   readonly kernels: ReadonlyMap<FunctionHeader, KernelDefinition>;
   /** Their directives by kind, so that a rule visits only those that it needs. */
@@ -149,7 +152,8 @@ export interface Context {
   readonly complete: boolean;
   /** The severity of what is not known here: a warning if the ISA is newer than the tables. */
   readonly ifUnknown: Severity;
-  readonly gateErrors: readonly Diagnostic[];
+  /** What it uses that not every ISA or target has. */
+  readonly features: readonly FeatureUse[];
   /** Whether the module is assembled to be linked, as by `ptxas -c`. */
   readonly separate: boolean;
   readonly toolkit: Toolkit;

@@ -3,11 +3,16 @@ import { listed, nearest, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import type { Rule } from "./rule.js";
 import { blocksPerSm } from "./rules/arch/blocks-per-sm.js";
+import { GATE_RULES } from "./rules/arch/gates.js";
 import { incompatibleTarget } from "./rules/arch/incompatible-target.js";
-import { isaTooOld } from "./rules/arch/isa-too-old.js";
 import { sharedTooLarge } from "./rules/arch/shared-too-large.js";
-import { targetTooOld } from "./rules/arch/target-too-old.js";
 import { threadsPerSm } from "./rules/arch/threads-per-sm.js";
+import { callCount } from "./rules/call/count.js";
+import { callNarrowType } from "./rules/call/narrow-type.js";
+import { callOperand } from "./rules/call/operand.js";
+import { callSyntax } from "./rules/call/syntax.js";
+import { callTarget } from "./rules/call/target.js";
+import { callType } from "./rules/call/type.js";
 import { BINARY_READER_RULES, TEXT_READER_RULES } from "./rules/from-readers.js";
 import { abiRange } from "./rules/header/abi-range.js";
 import { attribute } from "./rules/header/attribute.js";
@@ -67,6 +72,11 @@ import { byteOrderMark } from "./rules/syntax/byte-order-mark.js";
 import { nonAsciiComment } from "./rules/syntax/non-ascii-comment.js";
 import { nonAsciiString } from "./rules/syntax/non-ascii-string.js";
 import { trailingNul } from "./rules/syntax/trailing-nul.js";
+import { variableInitializer } from "./rules/variable/initializer.js";
+import { variableRedeclaration } from "./rules/variable/redeclaration.js";
+import { variableSize } from "./rules/variable/size.js";
+import { variableStateSpace } from "./rules/variable/state-space.js";
+import { variableType } from "./rules/variable/type.js";
 
 const PTXAS_RULES: readonly Rule[] = [
   ...TEXT_READER_RULES,
@@ -113,8 +123,18 @@ const PTXAS_RULES: readonly Rule[] = [
   narrowType,
   tooLarge,
   offsetVaries,
-  isaTooOld,
-  targetTooOld,
+  callSyntax,
+  callTarget,
+  callCount,
+  callOperand,
+  callType,
+  callNarrowType,
+  variableStateSpace,
+  variableType,
+  variableSize,
+  variableInitializer,
+  variableRedeclaration,
+  ...GATE_RULES,
   incompatibleTarget,
   threadsPerSm,
   blocksPerSm,

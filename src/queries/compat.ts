@@ -1,4 +1,4 @@
-import { countByJit, type Coverage, coverageOf } from "../analysis/load/coverage.js";
+import { countByJit, type Coverage, coverageOf, loadedImages } from "../analysis/load/coverage.js";
 import { notesOf, reasonOf, summaryOf } from "../analysis/load/describe-coverage.js";
 import { describeFailure } from "../analysis/load/describe-failure.js";
 import type { Gap } from "../analysis/load/gaps.js";
@@ -25,6 +25,7 @@ import { capabilityOf, type Gpu, GPUS } from "../targets/gpus.js";
 import type { Target } from "../targets/target.js";
 import { releaseOf } from "../targets/toolkits.js";
 import { requireArgument } from "../text/argument.js";
+import { INSTRUCTIONS_UNCHECKED } from "../text/caveat.js";
 import { groupBy } from "../text/group.js";
 import { type HowToGive, withFlag } from "../text/how-to-give.js";
 import { countOf, type FileResult } from "./file-result.js";
@@ -93,6 +94,8 @@ export interface GpuCompat extends GpuVerdict {
   readonly summary: string;
   /** Whether no kernel is missing and all was read, or else the verdict is one that `accept` allows. */
   readonly passes: boolean;
+  /** What was not checked, where PTX is what loads. */
+  readonly caveat: string | null;
 }
 
 export interface CompatResult extends FileResult {
@@ -245,6 +248,10 @@ export class CompatChecker {
       verdict,
       summary: summaryOf(coverage),
       passes: isWhole || (this.accept !== undefined && isAtLeast(verdict, this.accept)),
+      caveat:
+        loads && loadedImages(coverage).some(({ kind }) => kind === "ptx")
+          ? INSTRUCTIONS_UNCHECKED
+          : null,
     };
   }
 

@@ -40,14 +40,14 @@ export interface EditResult extends RewriteResult {
 }
 
 /** The options, checked. */
-export interface Edit {
+export interface CheckedEdit {
   readonly kernel: string | undefined;
   readonly added: readonly FunctionHeaderDirective[];
   readonly removed: readonly DirectiveKind[];
   readonly settings: Settings;
 }
 
-export function editOf(options: EditOptions): Edit {
+export function editOf(options: EditOptions): CheckedEdit {
   const added = stringsOf("set", options.set).map(directiveOf);
   const removed = stringsOf("unset", options.unset).map(kindOf);
   if (added.length + removed.length === 0) {
@@ -64,7 +64,7 @@ export function editOf(options: EditOptions): Edit {
 /** The input is read twice: which kernels a pattern means depends on all the names in the file. */
 export async function editFile(
   input: Input | ByteSource,
-  edit: Edit,
+  edit: CheckedEdit,
   options: QueryOptions,
   sink: TextSink,
 ): Promise<EditResult> {

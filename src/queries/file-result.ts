@@ -10,10 +10,14 @@ import {
   type Severity,
   type Subject,
   subjectOf,
+  type Fix,
+  withEdits,
+  type Edit,
 } from "../text/diagnostic.js";
 import { type Excerpt, excerptOf } from "../text/excerpt.js";
 import { sum } from "../text/group.js";
 import { SourceText } from "../text/source-text.js";
+import { shifted } from "../text/span.js";
 import { UsageError } from "../text/usage-error.js";
 import type { QueryOptions } from "./options.js";
 
@@ -45,7 +49,12 @@ export interface ReportedDiagnostic extends Location, Subject {
   readonly related?: readonly RelatedLocation[];
   /** From `lint`, where `kernel` is mangled. */
   readonly demangled?: string;
+  /** Only for a text file. */
+  readonly fixes?: readonly Fix<ReportedEdit>[];
 }
+
+/** `span` counts from the start of the file: bytes, or the characters of a string. */
+export interface ReportedEdit extends Edit, Location {}
 
 /** What every query that reads a file says of it. */
 export interface FileResult {
@@ -128,7 +137,7 @@ export class DiagnosticList {
   add(diagnostics: readonly Diagnostic[], text?: SourceText, place?: Place): void {
     for (const diagnostic of diagnostics.toSorted(bySpan)) {
       if (this.accepts?.(diagnostic, place)) continue;
-      const { rule, severity, message, related } = diagnostic;
+      const { rule, severity, message, related, fixes } = diagnostic;
       this.push(diagnostic, () => ({
         rule,
         severity,
@@ -142,6 +151,9 @@ export class DiagnosticList {
           })),
         }),
         ...subjectOf(diagnostic),
+        ...(fixes &&
+          text &&
+          !place && { fixes: withEdits(fixes, (edit) => this.reported(edit, diagnostic, text)) }),
       }));
     }
   }
@@ -173,6 +185,18 @@ export class DiagnosticList {
         arch: place.image?.arch?.toNvccArch() ?? null,
       }),
       ...(this.excerpts && hasLine && { excerpt: excerptOf(text, located!) }),
+    };
+  }
+
+  private reported({ span, text }: Edit, of: Diagnostic, source: SourceText): ReportedEdit {
+    const start = source.positionNear(span.start, (of.span ?? span).start);
+    const { line: endLine, column: endColumn } = source.advance(start, span.start, span.end);
+    const at = { ...start, endLine, endColumn };
+    return {
+      span: shifted(span, source.offset),
+      text,
+      ...at,
+      ...(this.excerpts && { excerpt: excerptOf(source, { ...of, ...at, span }) }),
     };
   }
 

@@ -29,6 +29,7 @@ import type { Dim3 } from "../syntax/directive.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { capabilityOf, describeGpu, type Gpu } from "../targets/gpus.js";
 import { requireCount } from "../text/argument.js";
+import { INSTRUCTIONS_UNCHECKED } from "../text/caveat.js";
 import { type Diagnostic, isError } from "../text/diagnostic.js";
 import { type HowToGive, withFlag } from "../text/how-to-give.js";
 import { UsageError } from "../text/usage-error.js";
@@ -95,6 +96,8 @@ export interface LaunchResult {
   readonly smsNeeded: number | null;
   /** The threads of the largest block that the kernel and its registers are sure to allow. */
   readonly maxThreads: number | null;
+  /** What was not checked, where the kernel is PTX and nothing is known against the launch. */
+  readonly caveat: string | null;
 }
 
 export interface LaunchOccupancy extends Occupancy {
@@ -173,6 +176,7 @@ export function judgeLaunch(
         largestBlock(kernel),
         threadsThatFit(launch.registers ?? kernel.registerBudget ?? 0, gpu.limits),
       ),
+    caveat: kernel.image === "ptx" && !diagnostics.some(isError) ? INSTRUCTIONS_UNCHECKED : null,
   };
 }
 

@@ -86,10 +86,12 @@ const MODULE_COLUMNS: readonly Column<CompatResult["modules"][number]>[] = [
 ];
 
 function compatNotes(gpus: readonly GpuCompat[], named: boolean): string[] {
+  const caveats = [...new Set(gpus.flatMap(({ caveat }) => caveat ?? []))];
   if (!named) {
     const advice = "Name a GPU with --gpu to see its error, its missing kernels and the fix.";
     return [
       ...noteLines(gpus.filter(({ kernels }) => kernels === "unknown")),
+      ...caveats,
       ...(gpus.some(({ problems }) => problems.length > 0) ? [advice] : []),
     ];
   }
@@ -104,7 +106,7 @@ function compatNotes(gpus: readonly GpuCompat[], named: boolean): string[] {
   const advice = gpus.some(({ verdict, passes }) => verdict === "likely" && !passes)
     ? ["With --accept likely, that verdict passes."]
     : [];
-  return [...quiet, ...advice, ...noteLines(gpus)];
+  return [...quiet, ...advice, ...noteLines(gpus), ...caveats];
 }
 
 /** Each note once, with its GPUs unless it is for all of them. */

@@ -69,6 +69,7 @@ export function launchFacts(result: LaunchResult): string[] {
     tiles && `The block splits into ${counted(tiles.count, "tile")} of ${tiles.size}.`,
     launches && occupancy && describeOccupancy(occupancy),
     launches && occupancy?.nextStep && describeStep(occupancy.nextStep),
+    result.caveat,
   ].filter((fact) => typeof fact === "string");
 }
 

@@ -1,4 +1,5 @@
 import type {
+  Fix as SarifFix,
   Location as SarifLocation,
   Log,
   Notification,
@@ -7,7 +8,8 @@ import type {
 } from "sarif";
 import type { RuleInfo } from "../lint/rule.js";
 import { allRules } from "../queries/explain.js";
-import type { FileResult } from "../queries/file-result.js";
+import type { FileResult, ReportedEdit } from "../queries/file-result.js";
+import type { Fix } from "../text/diagnostic.js";
 import { annotationOf, placedMessage, type Region, regionOf } from "./ci-location.js";
 
 /** GitHub refuses a run with more results. Source: its "SARIF support for code scanning". */
@@ -33,6 +35,19 @@ export function sarifLog({ files, rules = allRules(), failures, pathOf, version 
     const region = { startLine: line, startColumn: column, endLine, endColumn };
     return { physicalLocation: { artifactLocation: { uri, uriBaseId: "%SRCROOT%" }, region } };
   };
+  const fixOf = (path: string, { title, safe, edits }: Fix<ReportedEdit>): SarifFix => ({
+    description: { text: literal(title) },
+    artifactChanges: [
+      {
+        artifactLocation: locationOf(path, undefined).physicalLocation!.artifactLocation!,
+        replacements: edits.map((edit) => ({
+          deletedRegion: locationOf(path, regionOf(edit)).physicalLocation!.region!,
+          insertedContent: { text: edit.text },
+        })),
+      },
+    ],
+    properties: { safe },
+  });
   const all = files.flatMap(({ file, diagnostics }) =>
     diagnostics.map((diagnostic): Result => {
       const related = diagnostic.related?.map((other, id) => ({
@@ -48,6 +63,7 @@ export function sarifLog({ files, rules = allRules(), failures, pathOf, version 
         message: { text: literal(message) },
         locations: [locationOf(path, region)],
         ...(related && { relatedLocations: related }),
+        ...(diagnostic.fixes && { fixes: diagnostic.fixes.map((fix) => fixOf(pathOf(file), fix)) }),
       };
     }),
   );

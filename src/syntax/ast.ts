@@ -57,8 +57,9 @@ export interface PtxFunction {
   readonly body?: Span;
 }
 
-/** A variable of a module, or a `.shared` one in a body. */
+/** A variable of a module or of a body. */
 export interface Variable {
+  /** `%r<4>` stands for `%r0` to `%r3`. */
   readonly name: string;
   readonly linkage?: "visible" | "extern" | "weak" | "common";
   readonly space: StateSpace;
@@ -68,8 +69,17 @@ export interface Variable {
   readonly size: number | null;
   /** Its `.align`, or else the size of an element. */
   readonly align: number;
+  /** Its `.align` as it is written. Of several, the one that decides. */
+  readonly declaredAlign?: number;
+  readonly vector?: 2 | 4;
+  /** The dimensions of an array; 0 for one that is left out. */
+  readonly lengths?: readonly number[];
+  /** The 2 of `.const[2]`, in PTX before 2.2. */
+  readonly bank?: number;
   /** Whether it has `.attribute(.managed)`. */
   readonly managed?: boolean;
+  /** Whether it has `.attribute(.unified(…))`. */
+  readonly unified?: boolean;
   /** What follows its `=`. */
   readonly initializer?: Span;
   readonly span?: Span;

@@ -1,3 +1,4 @@
+import type { StatementCstNode } from "../../grammar/cst.js";
 import { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import type { PtxFunction, SourceModule, Variable } from "./ast.js";
@@ -25,7 +26,7 @@ export function bodyDeclarations(
 ): Map<PtxFunction, BodyDeclaration[]> {
   const { text, functions, marks = scanAll(text.toString()) } = module;
   const starts = marks.filter(({ kind }) => kind === space).map(({ start }) => start);
-  const parser = new RunParser();
+  const parser = RunParser.forModule();
   const found = new Map<PtxFunction, BodyDeclaration[]>();
   let next = 0;
   for (const fn of functions) {
@@ -49,10 +50,10 @@ export function bodyDeclarations(
 class DeclarationReader {
   private readonly text: SourceText;
   private readonly body: Span;
-  private readonly parser: RunParser;
+  private readonly parser: RunParser<StatementCstNode>;
   private code: Code | undefined;
 
-  constructor(text: SourceText, body: Span, parser: RunParser) {
+  constructor(text: SourceText, body: Span, parser: RunParser<StatementCstNode>) {
     this.text = text;
     this.body = body;
     this.parser = parser;

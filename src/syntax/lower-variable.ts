@@ -6,35 +6,40 @@ import type { Span } from "../text/span.js";
 import type { ParameterType, StateSpace, Variable } from "./ast.js";
 import { integerLiteral } from "./integer.js";
 import { spanOf } from "./lex.js";
-import { spanOver, wordOf, type Draft } from "./lower.js";
+import { spanOver, wordOf, type Draft, decidingAlign } from "./lower.js";
 
 /** One variable for each name in a declaration. */
 export function lowerVariables({ children }: cst.VariableCstNode, text: SourceText): Variable[] {
   const linkage = children.VariablePrefix?.[0]!.image.slice(1) as Variable["linkage"];
   const space = wordOf(children.StateSpace[0]!) as StateSpace;
   const type = wordOf(children.Type[0]!) as ParameterType;
-  const elementBytes = TYPE_BYTES[type] * Number(children.Vector?.[0]!.image.slice(2) ?? 1);
-  // ptxas ignores an `.align` below the size of an element.
-  let align = elementBytes || 1;
-  let managed = false;
+  const vector = children.Vector && (children.Vector[0]!.image === ".v2" ? 2 : 4);
+  const elementBytes = TYPE_BYTES[type] * (vector ?? 1);
+  const common: Draft<Partial<Variable>> = {
+    ...(linkage && { linkage }),
+    ...(vector && { vector }),
+  };
   for (const qualifier of children.qualifier ?? []) {
     const { Integer, attribute } = qualifier.children;
-    if (Integer) align = Math.max(align, valueOf(Integer[0]!.image));
-    if (attribute?.[0]!.children.Managed) managed = true;
+    if (Integer) {
+      common.declaredAlign = decidingAlign(common.declaredAlign, valueOf(Integer[0]!.image));
+    } else common[attribute![0]!.children.Managed ? "managed" : "unified"] = true;
   }
+  const bank = /\d+/.exec(children.StateSpace[0]!.image);
+  if (bank) common.bank = Number(bank[0]);
+  // ptxas ignores an `.align` below the size of an element.
+  const align = Math.max(elementBytes, common.declaredAlign ?? 1, 1);
 
   return children.declarator.map(({ children: declarator }) => {
     const { Identifier, count, Block, Expression } = declarator;
-    const elements = elementsOf(declarator, () => Block && itemsIn(text, spanOf(Block[0]!)));
-    // `g<4>` declares g0 to g3, and not g.
-    const name = detach(Identifier[0]!.image + (count ? `<${count[0]!.image}>` : ""));
+    const lengths = lengthsOf(declarator);
+    const elements = elementsOf(lengths, () => Block && itemsIn(text, spanOf(Block[0]!)));
+    const name = detach(Identifier[0]!.image + (count ? `<${valueOf(count[0]!.image)}>` : ""));
     const size = elements === undefined ? null : elements * elementBytes;
     const span = spanOf(Identifier[0]!);
-    const variable: Draft<Variable> = linkage
-      ? { name, linkage, space, type, size, align, span }
-      : { name, space, type, size, align, span };
+    const variable: Draft<Variable> = { name, ...common, space, type, size, align, span };
     const value = Block ?? Expression;
-    if (managed) variable.managed = true;
+    if (lengths.length > 0) variable.lengths = lengths;
     if (value) variable.initializer = spanOver(value, value);
     return variable;
   });
@@ -44,17 +49,23 @@ function valueOf(image: string): number {
   return Math.min(Number(integerLiteral(image)), Number.MAX_SAFE_INTEGER);
 }
 
+function lengthsOf({ RBracket = [], length = [] }: cst.DeclaratorCstChildren): number[] {
+  let next = 0;
+  return RBracket.map(({ startOffset }) =>
+    (length[next]?.startOffset ?? Infinity) < startOffset ? valueOf(length[next++]!.image) : 0,
+  );
+}
+
 /** The first length may be left out, or be 0. The initialiser then gives it. */
 function elementsOf(
-  { LBracket = [], length = [] }: cst.DeclaratorCstChildren,
+  lengths: readonly number[],
   initialized: () => number | undefined,
 ): number | undefined {
-  const lengths = length.map(({ image }) => valueOf(image)).filter((value) => value > 0);
-  const first = lengths.length < LBracket.length ? initialized() : 1;
+  const first = lengths.includes(0) ? initialized() : 1;
   return (
     first &&
     Math.min(
-      lengths.reduce((a, b) => a * b, first),
+      lengths.reduce((a, b) => a * (b || 1), first),
       Number.MAX_SAFE_INTEGER,
     )
   );

@@ -184,7 +184,7 @@ function overflow(token: IToken, bits: 32 | 64): Diagnostic {
   return error(READER_RULES.integerOverflow.id, message, spanOf(token));
 }
 
-function lowerList(
+export function lowerList(
   node: cst.ParameterListCstNode | undefined,
   diagnostics: Diagnostic[],
 ): Parameter[] {
@@ -239,7 +239,7 @@ export function wordOf({ image }: IToken): string {
 }
 
 /** The largest alignment applies, but an illegal one is kept so that lint reports it. */
-function decidingAlign(earlier: number | undefined, later: number): number {
+export function decidingAlign(earlier: number | undefined, later: number): number {
   if (earlier === undefined || !isPowerOfTwo(later)) return later;
   return isPowerOfTwo(earlier) ? Math.max(earlier, later) : earlier;
 }

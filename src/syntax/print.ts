@@ -110,7 +110,7 @@ export function linesOf(header: FunctionHeader, form: "definition" | "prototype"
 
 const TYPES = Object.keys(TYPE_BYTES);
 
-function printParameter(param: Parameter): string {
+export function printParameter(param: Parameter): string {
   const { hidden, attribute, align, vector, ptr, pointeeAlign, name, length } = param;
   // A parsed parameter prints as it was written, even if it is invalid.
   const space = param.space ?? (param.span ? undefined : "param");

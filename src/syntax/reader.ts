@@ -46,7 +46,7 @@ export function hasNewerIsa({ version }: { readonly version?: PtxModule["version
 class ModuleReader {
   private readonly input: ModuleText;
   private readonly preamble: Preamble;
-  private readonly parser = new RunParser();
+  private readonly parser = RunParser.forModule();
   private readonly diagnostics: Diagnostic[] = [];
   private version: PtxModule["version"];
   private addressSize: PtxModule["addressSize"];

@@ -1,13 +1,13 @@
-import type { IRecognitionException, IToken } from "chevrotain";
-import type { StatementCstNode } from "../../grammar/cst.js";
+import type { CstNode, IRecognitionException, IToken } from "chevrotain";
+import type { BodyStatementCstNode, StatementCstNode } from "../../grammar/cst.js";
 import { PtxParser } from "../../grammar/parser.js";
 
 /** Constructing a parser analyses the grammar, so there is one. */
 export const parser = new PtxParser(false);
 
-export interface ParsedRun {
+export interface ParsedRun<Node> {
   /** Those read whole, before the failure if there is one. */
-  readonly statements: readonly StatementCstNode[];
+  readonly statements: readonly Node[];
   readonly failure: IRecognitionException | undefined;
 }
 
@@ -20,33 +20,53 @@ const MAX_KEPT = 50_000;
  * a few templates, repeat another's types. Such a run is written into the leaves of the first one's
  * tree, so a tree is good only until the next run is parsed.
  */
-export class RunParser {
-  private readonly byTypes = new Map<string, { leaves: IToken[]; parsed: ParsedRun }>();
+export class RunParser<Node extends CstNode> {
+  private readonly rule: () => readonly Node[];
+  private readonly byTypes = new Map<string, { leaves: IToken[]; parsed: ParsedRun<Node> }>();
   private kept = 0;
 
-  parse(run: IToken[]): ParsedRun {
-    if (run.length > MAX_KEPT) return parseRun(run);
+  private constructor(rule: () => readonly Node[]) {
+    this.rule = rule;
+  }
+
+  /** A run is any number of a module's statements. */
+  static forModule(): RunParser<StatementCstNode> {
+    return new RunParser(() => {
+      parser.statements();
+      return parser.finished as StatementCstNode[];
+    });
+  }
+
+  /** A run is one statement of a body. */
+  static forBodies(): RunParser<BodyStatementCstNode> {
+    return new RunParser(() => {
+      const statement = parser.bodyStatement() as BodyStatementCstNode;
+      return parser.errors.length > 0 ? [] : [statement];
+    });
+  }
+
+  parse(run: IToken[]): ParsedRun<Node> {
+    if (run.length > MAX_KEPT) return this.parseAnew(run);
     const types = String.fromCharCode(...run.map(({ tokenTypeIdx }) => tokenTypeIdx));
     const known = this.byTypes.get(types);
     if (known) {
       overwrite(known.leaves, run);
       return known.parsed;
     }
-    const parsed = parseRun(run);
+    const parsed = this.parseAnew(run);
     if (!parsed.failure && (this.kept += run.length) <= MAX_KEPT) {
       this.byTypes.set(types, { leaves: run, parsed });
     }
     return parsed;
   }
-}
 
-function parseRun(run: IToken[]): ParsedRun {
-  parser.input = run;
-  parser.statements();
-  const parsed = { statements: parser.finished as StatementCstNode[], failure: parser.errors[0] };
-  // The tokens point into the text, which must be free to go with its module.
-  parser.input = [];
-  return parsed;
+  private parseAnew(run: IToken[]): ParsedRun<Node> {
+    parser.input = run;
+    const parsed = { statements: this.rule(), failure: parser.errors[0] };
+    // The tokens point into the text, which must be free to go with its module.
+    parser.input = [];
+    return parsed;
+  }
 }
 
 function overwrite(leaves: readonly IToken[], tokens: readonly IToken[]): void {

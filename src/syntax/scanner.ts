@@ -4,7 +4,7 @@ import { isNameCharacter } from "./code.js";
 
 /**
  * Text at a module's top level that the lexer must not see; or, with no length, a place where a
- * module may begin, or a `.shared` or `.const` declaration in a block.
+ * module may begin, or in a block a `.shared` or `.const` declaration, or a word that starts with `call`.
  */
 export interface Mark extends Span {
   readonly kind:
@@ -15,6 +15,7 @@ export interface Mark extends Span {
     | "version"
     | "shared"
     | "const"
+    | "call"
     | BannerKind;
 }
 
@@ -27,17 +28,23 @@ const BANNER_ENDS: Readonly<Record<BannerKind, RegExp>> = {
   "other banner": /(?<![^\n])(?:Fatbin ptx code:|[ \t]*\.version[ \t]+\d)/g,
 };
 
+const MARKED_WORDS: Readonly<Record<string, Mark["kind"]>> = {
+  ".shared": "shared",
+  ".const": "const",
+  call: "call",
+};
+
 const MEMBER_LINE = /(?<![^\n])member [^\n]+:\r?\n/y;
 
 const STOPS =
   /[{}"]|\/[/*]|@@DWARF|Fatbin \w{1,16} code:|member |\.(?:version[ \t]+\d|nv_intermediate_source_section|source_begin)/g;
 const STOPS_IN_RECOVERY = new RegExp(
-  `${STOPS.source}|(?<![\\w$])\\.(?:shared|const)|(?:\\.(?:visible|weak)[ \\t]+)?\\.(?:entry|func)(?![\\w$])`,
+  `${STOPS.source}|(?<![\\w$])(?:\\.shared|\\.const|call)|(?:\\.(?:visible|weak)[ \\t]+)?\\.(?:entry|func)(?![\\w$])`,
   "g",
 );
 
 /**
- * Finds the outermost braces and the `.shared` words in them, and skips comments and strings. It takes text a run of whole lines at a
+ * Finds the outermost braces and the marked words in them, and skips comments and strings. It takes text a run of whole lines at a
  * time, so no word that it looks for is ever cut in two.
  *
  * Text that leaves something open is scanned again with `recovering` set. A string then ends with its
@@ -61,6 +68,7 @@ export class Scanner {
   private nextSlash = -1;
   private nextShared = -1;
   private nextConst = -1;
+  private nextCall = -1;
 
   constructor(recovering = false) {
     this.recovering = recovering;
@@ -73,6 +81,7 @@ export class Scanner {
       this.nextSlash =
       this.nextShared =
       this.nextConst =
+      this.nextCall =
         -1;
     for (let at = 0; at < piece.length;) {
       if (this.open) at = this.skipToCloser(piece, at, this.open.closer);
@@ -111,8 +120,9 @@ export class Scanner {
       if (this.nextClose < at) this.nextClose = find(piece, "}", at);
       if (this.nextQuote < at) this.nextQuote = find(piece, '"', at);
       if (this.nextSlash < at) this.nextSlash = find(piece, "/", at);
-      if (this.nextShared < at) this.nextShared = findSpace(piece, at, ".s", "hared");
-      if (this.nextConst < at) this.nextConst = findSpace(piece, at, ".co", "nst");
+      if (this.nextShared < at) this.nextShared = findWord(piece, at, ".s", "hared");
+      if (this.nextConst < at) this.nextConst = findWord(piece, at, ".co", "nst");
+      if (this.nextCall < at) this.nextCall = findWord(piece, at, "", "call");
       at = Math.min(
         this.nextOpen,
         this.nextClose,
@@ -120,13 +130,15 @@ export class Scanner {
         this.nextSlash,
         this.nextShared,
         this.nextConst,
+        this.nextCall,
       );
       if (at === piece.length) break;
       if (at === this.nextOpen) this.depth++;
       else if (at === this.nextClose) this.closeBrace(at);
       else if (at === this.nextQuote) this.enter('"', at);
-      else if (at === this.nextShared) this.markSpace("shared", at);
-      else if (at === this.nextConst) this.markSpace("const", at);
+      else if (at === this.nextShared) this.markWord("shared", at);
+      else if (at === this.nextConst) this.markWord("const", at);
+      else if (at === this.nextCall) this.markWord("call", at);
       else if (this.enter(piece.slice(at, at + 2), at)) at++;
       at++;
     }
@@ -144,9 +156,8 @@ export class Scanner {
     else if (word === "}") this.closeBrace(at);
     else if (word === ".nv_intermediate_source_section") this.inSourceSection = true;
     else if (word === ".source_begin") this.inSourceSection &&= this.enter(word, at);
-    else if (word === ".shared" || word === ".const") {
-      this.markSpace(word === ".const" ? "const" : "shared", at);
-    } else if (word === "member ") this.beginMember(piece, at);
+    else if (word in MARKED_WORDS) this.markWord(MARKED_WORDS[word]!, at);
+    else if (word === "member ") this.beginMember(piece, at);
     else if (!this.enter(word, at)) this.beginStatement(word, at);
     return stops.lastIndex;
   }
@@ -177,7 +188,7 @@ export class Scanner {
     this.mark("block", this.blockStart, this.base + at + 1);
   }
 
-  private markSpace(kind: "shared" | "const", at: number): void {
+  private markWord(kind: Mark["kind"], at: number): void {
     if (this.depth > 0) this.mark(kind, this.base + at, this.base + at);
   }
 
@@ -222,10 +233,10 @@ function find(text: string, character: string, from: number): number {
 }
 
 /**
- * The next state space that is not a part of an instruction's name, as it is in `ld.shared.u32`. It
+ * The next word that does not continue a name, as `.shared` does in `ld.shared.u32`. It
  * is given in two parts, since its rarest letter is found several times as fast as a dot.
  */
-function findSpace(text: string, from: number, head: string, tail: string): number {
+function findWord(text: string, from: number, head: string, tail: string): number {
   for (let at = from + head.length - 1; (at = text.indexOf(tail, at + 1)) >= 0;) {
     const start = at - head.length;
     if (!isNameCharacter(text.charAt(start - 1)) && text.startsWith(head, start)) return start;

@@ -101,7 +101,7 @@ export class Splitter<Chunk extends string | Uint8Array> {
     const { content } = this.buffer;
     const part =
       typeof content === "string" ? content.slice(0, length) : content.subarray(0, length);
-    return new SourceText(part, this.start, this.cleanFrom <= this.offset);
+    return new SourceText(part, this.start, this.cleanFrom <= this.offset, this.offset);
   }
 
   private moduleOf(text: SourceText): ModuleText {

@@ -1,5 +1,5 @@
 import { compareVersions } from "../syntax/version.js";
-import { requireArgument } from "../text/argument.js";
+import { requireArgument, requireString } from "../text/argument.js";
 import { listed, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { ARCHITECTURES, currentBase, RENAMED, targetMismatch } from "./architectures.js";
@@ -164,4 +164,11 @@ export function ownArch(target: GpuArch, toolkit: Toolkit): GpuArch {
   if (hasArch(toolkit, renamed)) return renamed;
   const known = ARCHITECTURES.has(target.toNvccArch());
   return (known && archsOf(toolkit).find((arch) => !targetMismatch(target, arch))) || target;
+}
+
+/** Throws a UsageError unless PTX has had this version. */
+export function existingIsa(argument: string, isa: string): string {
+  requireString(argument, isa);
+  if (ISAS.some(([known]) => known === isa)) return isa;
+  throw new UsageError(`there is no PTX ISA ${quote(isa)}. The newest is ${ISAS.at(-1)![0]}.`);
 }

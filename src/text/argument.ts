@@ -1,4 +1,4 @@
-import { clip } from "./phrase.js";
+import { clip, didYouMean, listed, quote } from "./phrase.js";
 import { UsageError } from "./usage-error.js";
 
 // Callers in plain JavaScript have no compiler to check their arguments.
@@ -19,6 +19,20 @@ export function requireString(name: string, value: unknown): asserts value is st
 
 export function requireObject(name: string, value: unknown, expected = "an object"): void {
   requireArgument(isRecord(value), name, expected, value);
+}
+
+/** An option that is misspelled would be ignored, and the answer would be to another question. */
+export function requireOptions(
+  of: string,
+  options: object,
+  known: readonly string[],
+  alsoAllowed: readonly string[] = [],
+): void {
+  requireObject("options", options);
+  const unknown = Object.keys(options).find((key) => ![...known, ...alsoAllowed].includes(key));
+  if (unknown === undefined) return;
+  const advice = didYouMean(unknown, known) || `. The options are ${listed(known)}.`;
+  throw new TypeError(`${of} has no option ${quote(unknown)}${advice}`);
 }
 
 /** A TypeError for what is not a number, and a UsageError for a number out of range. */

@@ -19,6 +19,29 @@ export interface Diagnostic {
   readonly value?: number;
   /** The capability of the GPU that the figure is for. */
   readonly gpu?: string;
+  /** Ways to remove it. Each works alone. */
+  readonly fixes?: readonly Fix[];
+}
+
+export interface Fix<E extends Edit = Edit> {
+  readonly title: string;
+  /** Whether it keeps the meaning. `lint --fix` applies only these; the others are choices. */
+  readonly safe: boolean;
+  /** They do not overlap. */
+  readonly edits: readonly E[];
+}
+
+/** Puts `text` in the place of a span. */
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
+}
+
+export function withEdits<E extends Edit>(
+  fixes: readonly Fix[],
+  change: (edit: Edit) => E,
+): Fix<E>[] {
+  return fixes.map((fix) => ({ ...fix, edits: fix.edits.map(change) }));
 }
 
 /** A line of the source that the PTX was compiled from. */
@@ -69,7 +92,7 @@ export function bySpan(a: Diagnostic, b: Diagnostic): number {
 /** Gives each of a module's diagnostics its lines and columns, in the order of the text. */
 export function locate(text: SourceText, diagnostics: readonly Diagnostic[]): LocatedDiagnostic[] {
   return diagnostics.toSorted(bySpan).map((diagnostic) => {
-    const { rule, severity, message, span = { start: 0, end: 0 }, related } = diagnostic;
+    const { rule, severity, message, span = { start: 0, end: 0 }, related, fixes } = diagnostic;
     const start = text.positionAt(span.start);
     const end = text.advance(start, span.start, span.end);
     return {
@@ -82,6 +105,7 @@ export function locate(text: SourceText, diagnostics: readonly Diagnostic[]): Lo
       endColumn: end.column,
       ...(related && { related }),
       ...subjectOf(diagnostic),
+      ...(fixes && { fixes }),
     };
   });
 }

@@ -62,6 +62,12 @@ export function nearest(word: string, candidates: readonly string[], count: numb
 
 /** "; did you mean `x`?" if a candidate is close enough to have been meant, and else nothing. */
 export function didYouMean(word: string, candidates: readonly string[]): string {
+  const best = likelyMeant(word, candidates);
+  return best && `; did you mean ${quote(best)}?`;
+}
+
+/** Empty if no candidate is close enough. */
+export function likelyMeant(word: string, candidates: readonly string[]): string {
   const typed = word.slice(0, 200).toLowerCase();
   let best = "";
   let least = Math.floor(typed.length / 3) + 1;
@@ -69,5 +75,5 @@ export function didYouMean(word: string, candidates: readonly string[]): string 
     const apart = distance(typed, candidate.toLowerCase());
     if (apart < least) [best, least] = [candidate, apart];
   }
-  return best && `; did you mean ${quote(best)}?`;
+  return best;
 }

@@ -8,6 +8,8 @@ import { FILE_START, type Position } from "./span.js";
  */
 export class SourceText {
   readonly start: Position;
+  /** How many characters of the file come before it. */
+  readonly offset: number;
   readonly length: number;
   /** True if the text is known to be ASCII with no NUL, which spares a search for such bytes. */
   readonly knownClean: boolean;
@@ -15,7 +17,8 @@ export class SourceText {
   /** How far the lines have been counted. */
   private cursor: { readonly offset: number; readonly position: Position };
 
-  constructor(content: string | Uint8Array, start = FILE_START, knownClean = false) {
+  constructor(content: string | Uint8Array, start = FILE_START, knownClean = false, offset = 0) {
+    this.offset = offset;
     this.content = content;
     this.start = start;
     this.length = content.length;
@@ -37,6 +40,22 @@ export class SourceText {
     const from = this.cursor.offset <= offset ? this.cursor : { offset: 0, position: this.start };
     this.cursor = { offset, position: this.advance(from.position, from.offset, offset) };
     return this.cursor.position;
+  }
+
+  /** As `positionAt`, but the count stays at `anchor`, for an offset that may be before that. */
+  positionNear(offset: number, anchor: number): Position {
+    const position = this.positionAt(anchor);
+    if (offset >= anchor) return this.advance(position, anchor, offset);
+    if (offset < anchor / 2) return this.advance(this.start, 0, offset);
+    const content = this.whole();
+    const before =
+      typeof content === "string"
+        ? content.lastIndexOf("\n", offset - 1)
+        : content.lastIndexOf(0x0a, offset - 1);
+    return {
+      line: position.line - countLineFeeds(this.slice(offset, anchor)),
+      column: before < 0 ? this.start.column + offset : offset - before,
+    };
   }
 
   /** The position of `end`, given that of `start`. */

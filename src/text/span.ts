@@ -22,3 +22,7 @@ export function withoutSpans(node: unknown): unknown {
     JSON.stringify(node, (key, value: unknown) => (key === "span" ? undefined : value)),
   );
 }
+
+export function shifted({ start, end }: Span, by: number): Span {
+  return { start: start + by, end: end + by };
+}

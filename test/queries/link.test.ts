@@ -305,7 +305,11 @@ describe("the command", () => {
   });
 
   test("a file that is named twice is read once", async () => {
-    expect(await cli(["link", VOID[1], VOID[1]])).toEqual({ status: 0, stdout: "", stderr: "" });
+    expect(await cli(["link", VOID[1], VOID[1]])).toEqual({
+      status: 0,
+      stdout: "The modules link. Instructions other than `call` were not checked.\n",
+      stderr: "",
+    });
   });
 
   test("a missing file is not blamed on the others", async () => {

@@ -4,6 +4,7 @@ import { Code } from "../../syntax/code.js";
 import { targetOf } from "../../targets/architectures.js";
 import { wantedFrom } from "../../text/graph.js";
 import { roundUp } from "../kernel/shape.js";
+import { callsOf } from "./calls.js";
 import { comesFromDriver } from "./symbols.js";
 import { isDynamicShared, isStaticShared, UseFinder, type Uses } from "./uses.js";
 
@@ -45,6 +46,8 @@ export class Bodies {
     // Only the `a` and `f` targets have the instruction.
     this.reachOf(targetOf(this.module)?.arch.suffix ? functionsWith(SETMAXNREG, this.module) : []),
   );
+
+  readonly calls = once(() => callsOf(this.module));
 
   constructor(module: SourceModule) {
     this.module = module;

@@ -21,35 +21,35 @@ export const ARCH_RULES = {
 /** The features that are newer than the module's own `.version` or `.target`. */
 export function gateErrors(module: ModuleTree): Diagnostic[] {
   const uses = featuresOfModule(module);
-  const target = targetOf(module);
-  const isa = module.version?.isa;
-  const needed = [...new Set(uses.map(({ gate }) => gate.isa))];
-  const newer = needed.filter((version) => isa && compareVersions(version, isa) > 0);
-  const tooNew = uses.filter(({ gate }) => newer.includes(gate.isa));
-  return [
-    ...tooNew.map(({ feature, gate, span }) =>
-      error(
-        ARCH_RULES.isaTooOld,
-        `${named(feature)} needs PTX ISA ${gate.isa}; this module is \`.version ${isa}\`. Raise \`.version\` to ${gate.isa}.`,
-        span,
-      ),
-    ),
-    ...(target
-      ? smErrors(
-          uses,
-          target.arch,
-          `this module targets ${target.name}. Raise \`.target\`, or remove it.`,
-        )
-      : []),
-  ];
+  return [...isaErrors(module, uses), ...smErrors(module, uses)].map(([found]) => found);
 }
 
-function smErrors(uses: readonly FeatureUse[], arch: GpuArch, rest: string): Diagnostic[] {
+type GateError = readonly [Diagnostic, FeatureUse];
+
+export function isaErrors({ version }: ModuleTree, uses: readonly FeatureUse[]): GateError[] {
+  const needed = [...new Set(uses.map(({ gate }) => gate.isa))];
+  const newer = needed.filter((isa) => version && compareVersions(isa, version.isa) > 0);
+  return uses
+    .filter(({ gate }) => newer.includes(gate.isa))
+    .map((use) => {
+      const message = `${named(use.feature)} needs PTX ISA ${use.gate.isa}; this module is \`.version ${version!.isa}\`. Raise \`.version\` to ${use.gate.isa}.`;
+      return [error(ARCH_RULES.isaTooOld, message, use.span), use];
+    });
+}
+
+export function smErrors(module: ModuleTree, uses: readonly FeatureUse[]): GateError[] {
+  const target = targetOf(module);
+  const rest = `this module targets ${target?.name}. Raise \`.target\`, or remove it.`;
+  return target ? errorsOn(target.arch, uses, rest) : [];
+}
+
+function errorsOn(arch: GpuArch, uses: readonly FeatureUse[], rest: string): GateError[] {
   return uses
     .filter(({ gate }) => gate.sm && gate.sm > arch.base)
-    .map(({ feature, gate, span }) =>
-      error(ARCH_RULES.targetTooOld, `${named(feature)} needs sm_${gate.sm}; ${rest}`, span),
-    );
+    .map((use) => {
+      const message = `${named(use.feature)} needs sm_${use.gate.sm}; ${rest}`;
+      return [error(ARCH_RULES.targetTooOld, message, use.span), use];
+    });
 }
 
 function named(feature: string): string {
@@ -64,11 +64,8 @@ export function targetErrors(module: ModuleTree, to: Destination): Diagnostic[] 
 }
 
 export function missingFeatures(uses: readonly FeatureUse[], to: Destination): Diagnostic[] {
-  return smErrors(
-    uses,
-    archOf(to),
-    `${describeDestination(to)} does not have it. Remove it, or use a newer GPU.`,
-  );
+  const rest = `${describeDestination(to)} does not have it. Remove it, or use a newer GPU.`;
+  return errorsOn(archOf(to), uses, rest).map(([found]) => found);
 }
 
 export function targetError(target: GpuArch, to: Destination, span?: Span): Diagnostic[] {

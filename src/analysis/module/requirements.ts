@@ -6,7 +6,7 @@ import {
   type ModuleTree,
   type SourceModule,
 } from "../../syntax/ast.js";
-import { isPrefix, keywordOf } from "../../syntax/directive.js";
+import { isPrefix, keywordOf, type FunctionHeaderDirective } from "../../syntax/directive.js";
 import { compareVersions } from "../../syntax/version.js";
 import { architectureNamed, targetOf } from "../../targets/architectures.js";
 import {
@@ -17,12 +17,15 @@ import {
 } from "../../targets/feature-gates.js";
 import type { Span } from "../../text/span.js";
 import { plainBytes } from "../kernel/layout.js";
+import type { Calls } from "./calls.js";
 
 /** One use of something that not every ISA or target has. */
 export interface FeatureUse {
   readonly feature: string;
   readonly gate: Gate;
   readonly span: Span | undefined;
+  /** Present if the feature is this directive of a header. */
+  readonly directive?: FunctionHeaderDirective;
 }
 
 export interface Requirements {
@@ -44,6 +47,10 @@ export function requirements(subject: FunctionHeader | ModuleTree): Requirements
       span: target.span,
     });
   }
+  return lowestFor(uses);
+}
+
+export function lowestFor(uses: readonly FeatureUse[]): Requirements {
   let needs: Requirements = { isa: "1.0", isaNeededBy: null, sm: 10, smNeededBy: null };
   for (const { feature, gate } of uses) {
     if (compareVersions(gate.isa, needs.isa) > 0) {
@@ -76,14 +83,26 @@ export function featuresOfModule(
   for (const { span } of module.pragmas) {
     uses.push({ feature: ".pragma", gate: DIRECTIVE_GATES.Pragma, span });
   }
-  for (const { linkage, span } of module.variables) {
+  for (const { linkage, type, lengths, managed, unified, span } of module.variables) {
     if (linkage === "weak" || linkage === "common") uses.push(use(`.${linkage}`, span));
+    if (managed ?? unified) uses.push(use(managed ? ".managed" : ".unified", span));
+    if (type === "f16x2" || (type === "b128" && !lengths)) uses.push(use(`.${type}`, span));
+    if (isOpaque(type) && !lengths) uses.push(use("an opaque variable", span));
   }
   if (module.addressSize) uses.push(use(".address_size", module.addressSize.span));
   for (const { name, span } of module.targets) {
     const isa = architectureNamed(name)?.firstIsa;
     if (isa) uses.push({ feature: `.target ${name}`, gate: { isa }, span });
     if (name === "debug" || name === "texmode_independent") uses.push(use(`.target ${name}`, span));
+  }
+  return uses;
+}
+
+export function featuresOfCalls({ prototypes, lists }: Calls): FeatureUse[] {
+  const uses = lists.map(({ list }) => use(".calltargets", list.span));
+  for (const { header, span } of prototypes) {
+    uses.push(use(".callprototype", span));
+    featuresOfHeader(header, false, uses);
   }
   return uses;
 }
@@ -98,7 +117,8 @@ export function featuresOfHeader(
   for (const directive of directives) {
     const { span } = directive;
     if (!isPrefix(directive)) {
-      uses.push({ feature: keywordOf(directive), gate: DIRECTIVE_GATES[directive.kind], span });
+      const gate = DIRECTIVE_GATES[directive.kind];
+      uses.push({ feature: keywordOf(directive), gate, span, directive });
     } else if (keywordOf(directive) === ".weak") uses.push(use(".weak", span));
   }
   if (attribute?.kind === "unified") uses.push(use(".unified", attribute.span));

@@ -94,6 +94,10 @@ export function describeSignature({
   return `\`${returns.length > 0 ? `${list(returns)} ` : ""}${detach(clip(name, 40))}${list(params)}\``;
 }
 
+export function describeHeader({ name, returns = [], params }: FunctionHeader): string {
+  return describeSignature({ name, returns: returns.map(slotOf), params: params.map(slotOf) });
+}
+
 /** The first thing that makes a call by one signature wrong for the other. Source: nvlink. */
 export function callDifference(
   here: FunctionSymbol,

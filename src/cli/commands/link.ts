@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { Linker } from "../../queries/link.js";
+import { INSTRUCTIONS_UNCHECKED } from "../../text/caveat.js";
 import { UsageError } from "../../text/usage-error.js";
 import { loadConfig } from "../config.js";
 import { DIAGNOSTIC_FORMATS, DiagnosticPrinter, type DiagnosticFlags } from "../diagnostics.js";
@@ -59,4 +60,7 @@ async function linkFiles(
     terminal.fail(new UsageError("the link is not checked, because an input could not be read"));
   } else for (const result of await linker.link()) printer.add(result);
   printer.finish();
+  if (terminal.status === 0 && flags.format === "pretty") {
+    terminal.print(`The modules link. ${INSTRUCTIONS_UNCHECKED}\n`);
+  }
 }

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { registryWith } from "../../lint/custom-rules.js";
 import type { Settings } from "../../lint/settings.js";
@@ -21,6 +21,7 @@ import {
   repeated,
   ruleOption,
   subcommand,
+  stdinFilenameOption,
 } from "../options.js";
 import { slashPath } from "../paths.js";
 import { loadPlugins, pluginOption } from "../plugins.js";
@@ -39,6 +40,7 @@ interface Flags extends DiagnosticFlags {
   readonly fix?: true;
   readonly binaries?: true;
   readonly config?: string;
+  readonly stdinFilename?: string;
 }
 
 export function addLint(program: Command, terminal: Terminal): void {
@@ -61,9 +63,10 @@ export function addLint(program: Command, terminal: Terminal): void {
     )
     .option("--source-root <folder>", "in SARIF and annotations, point at the sources in this")
     .addOption(maxWarningsOption())
-    .option("--fix", "fix the problems whose meaning is certain")
+    .option("--fix", "apply the fixes that keep the meaning")
     .addOption(binariesOption().conflicts("fix"))
     .addOption(formatOption(...DIAGNOSTIC_FORMATS))
+    .addOption(stdinFilenameOption())
     .addOption(configOption())
     .action(lintFiles.bind(null, terminal));
 }
@@ -74,7 +77,8 @@ async function lintFiles(
   flags: Flags,
 ): Promise<void> {
   const customRules = await loadPlugins(flags.plugin);
-  const config = loadConfig(flags.config, customRules);
+  const { stdinFilename } = flags;
+  const config = loadConfig(flags.config, customRules, dirname(stdinFilename ?? "."));
   const { arch, gpu } = flags.arch || flags.gpu ? flags : config;
   const linter = await Linter.create({
     customRules,
@@ -98,18 +102,19 @@ async function lintFiles(
   await forEachFile(
     terminal,
     inputs,
-    { config, binaries: flags.binaries ?? false },
+    { config, binaries: flags.binaries ?? false, stdinFilename },
     async (file) => {
+      const name = file === "-" ? (stdinFilename ?? file) : file;
       const options = {
-        ...terminal.reading(file, flags.format !== "json"),
-        path: slashPath(config.folder, file),
+        ...terminal.reading(name, flags.format !== "json"),
+        path: slashPath(config.folder, name),
       };
       const refused = flags.fix && (await fix(terminal, file, linter.settingsOf(options), options));
       const open = linter.readsTwice(options) ? withSource : withInput;
       printer.add(
         refused ||
           (await open(terminal, file, (input) =>
-            linter.lint(input, { ...options, accepts: baseline?.acceptsIn(file) }),
+            linter.lint(input, { ...options, accepts: baseline?.acceptsIn(name) }),
           )),
       );
     },

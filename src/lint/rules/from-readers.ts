@@ -1,9 +1,12 @@
+import { DOT_WORDS } from "../../../grammar/tokens.js";
 import { BINARY_RULES } from "../../binary/binary-error.js";
 import { MAX_SYNTAX_ERRORS } from "../../syntax/limits.js";
 import { READER_RULES } from "../../syntax/reader-rules.js";
+import { readerDiagnostics } from "../checks.js";
+import { respelled, replaced } from "../fixes.js";
 import { inModule, type Rule } from "../rule.js";
 
-// The rules that have no check, because a reader reports them as it goes.
+// The rules that a reader reports as it goes. A check here only adds fixes.
 
 export const TEXT_READER_RULES: readonly Rule[] = [
   {
@@ -23,6 +26,11 @@ export const TEXT_READER_RULES: readonly Rule[] = [
       "Directives are in lower case, and a space separates a directive from its operands. In a module whose ISA is newer than any known here, this is a warning and the kernel is still read.",
     invalid: inModule(".entry k() .maxtnid 256 {}"),
     valid: inModule(".entry k() .maxntid 256 {}"),
+    check: (context) =>
+      readerDiagnostics(context, READER_RULES.unknownDirective).map((found) => ({
+        ...found,
+        fixes: [respelled(context, found.span!, DOT_WORDS)],
+      })),
   },
   {
     id: READER_RULES.unclosed.id,
@@ -59,6 +67,12 @@ export const TEXT_READER_RULES: readonly Rule[] = [
       "Names cannot have accents, and a no-break space, as text copied from a web page often has, is not a space.",
     invalid: inModule(".entry caf\u00E9() {}"),
     valid: inModule(".entry cafe() {}"),
+    check: (context) =>
+      readerDiagnostics(context, READER_RULES.nonAscii).map((found) => {
+        const { start, end } = found.span!;
+        const isSpace = /^(?:\xc2?\xa0)+$/.test(context.module.text.slice(start, end));
+        return { ...found, fixes: [isSpace && replaced("Write a space", found.span!, " ")] };
+      }),
   },
   {
     id: READER_RULES.notText.id,

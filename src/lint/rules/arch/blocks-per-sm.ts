@@ -2,6 +2,7 @@ import { threadBound } from "../../../analysis/kernel/launch-bounds.js";
 import { blocksThatFit } from "../../../analysis/kernel/register-budget.js";
 import { keywordOf } from "../../../syntax/directive.js";
 import { eachEffective } from "../../checks.js";
+import { rewritten } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const blocksPerSm: Rule = {
@@ -16,7 +17,10 @@ export const blocksPerSm: Rule = {
     const threads = threadBound(bounds);
     const fit = limits && threads && blocksThatFit(threads, limits);
     if (!fit || directive.value !== bounds.minnctapersm || directive.value <= fit) return undefined;
-    return (archs) =>
-      `\`${keywordOf(directive)}\` asks for ${directive.value} blocks of ${threads} threads; an SM on ${archs} holds ${fit}, so ptxas ignores it. Lower it to ${fit}.`;
+    return {
+      message: (archs) =>
+        `\`${keywordOf(directive)}\` asks for ${directive.value} blocks of ${threads} threads; an SM on ${archs} holds ${fit}, so ptxas ignores it. Lower it to ${fit}.`,
+      fixes: [rewritten(directive, { ...directive, value: fit })],
+    };
   }),
 };

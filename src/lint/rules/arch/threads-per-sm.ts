@@ -2,6 +2,7 @@ import { volume } from "../../../analysis/kernel/shape.js";
 import { keywordOf } from "../../../syntax/directive.js";
 import { MAX_THREADS_PER_BLOCK } from "../../../targets/gpus.js";
 import { eachEffective } from "../../checks.js";
+import { rewritten } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const threadsPerSm: Rule = {
@@ -15,7 +16,10 @@ export const threadsPerSm: Rule = {
   check: eachEffective(["MaxNTid", "ReqNTid"], (directive, _, { limits }) => {
     const threads = volume(directive.dims);
     if (!limits || threads <= limits.threads) return undefined;
-    return (archs) =>
-      `\`${keywordOf(directive)}\` gives ${threads} threads; an SM on ${archs} holds ${limits.threads}, so ptxas ignores it. A block has at most ${MAX_THREADS_PER_BLOCK}.`;
+    return {
+      message: (archs) =>
+        `\`${keywordOf(directive)}\` gives ${threads} threads; an SM on ${archs} holds ${limits.threads}, so ptxas ignores it. A block has at most ${MAX_THREADS_PER_BLOCK}.`,
+      fixes: [rewritten(directive, { ...directive, dims: { x: MAX_THREADS_PER_BLOCK } })],
+    };
   }),
 };

@@ -1,5 +1,6 @@
 import { keywordOf } from "../../../syntax/directive.js";
 import { eachDirective } from "../../checks.js";
+import { rewritten } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 // Source: ptxas.
@@ -17,11 +18,17 @@ export const abiRange: Rule = {
   check: eachDirective(["AbiPreserve", "AbiPreserveControl"], ({ directive }) => {
     const { kind, value } = directive;
     const written = `\`${keywordOf(directive)} ${value}\``;
-    if (value > MOST[kind]) return `${written} is above the limit of ${MOST[kind]}. Lower it.`;
+    if (value > MOST[kind]) {
+      return {
+        message: `${written} is above the limit of ${MOST[kind]}. Lower it.`,
+        fixes: [rewritten(directive, { ...directive, value: MOST[kind] })],
+      };
+    }
     if (kind !== "AbiPreserve" || value >= LEAST_PRESERVED) return undefined;
     return {
       message: `${written} leaves the return address in a scratch register. Use at least ${LEAST_PRESERVED}.`,
       severity: "warning",
+      fixes: [rewritten(directive, { ...directive, value: LEAST_PRESERVED })],
     };
   }),
 };

@@ -1,3 +1,4 @@
+import { removed } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const attribute: Rule = {
@@ -7,7 +8,8 @@ export const attribute: Rule = {
   explanation: "`.managed` is for variables. Kernels and parameters cannot have an attribute.",
   invalid: inModule(".func .attribute(.managed) f() {}"),
   valid: inModule(".func f() {}"),
-  *check({ functions, parameters }) {
+  *check(context) {
+    const { functions, parameters } = context;
     for (const {
       header: { kind, attribute },
     } of functions) {
@@ -15,6 +17,7 @@ export const attribute: Rule = {
         yield {
           span: attribute.span,
           message: `\`.${attribute.kind}\` is not allowed on \`.${kind}\`. Remove the attribute.`,
+          fixes: [removed(context, attribute.span!, "the attribute")],
         };
       }
     }
@@ -23,7 +26,11 @@ export const attribute: Rule = {
       defined,
     } of parameters) {
       if (defined && attribute) {
-        yield { span: attribute.span, message: "a parameter cannot have an attribute. Remove it." };
+        yield {
+          span: attribute.span,
+          message: "a parameter cannot have an attribute. Remove it.",
+          fixes: [removed(context, attribute.span!, "the attribute")],
+        };
       }
     }
   },

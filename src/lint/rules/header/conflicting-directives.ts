@@ -1,5 +1,6 @@
 import { findDirective, keywordOf } from "../../../syntax/directive.js";
 import { usesOf } from "../../checks.js";
+import { withoutAny } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 const CONFLICTS = [
@@ -25,6 +26,7 @@ export const conflictingDirectives: Rule = {
         yield {
           span,
           message: `\`${b}\` and \`${a}\` cannot both be given. Keep \`${a}\` for an exact shape, or \`${b}\` for an upper bound.`,
+          fixes: [bound, exact].map((directive) => withoutAny(context, header, directive)),
         };
       }
     }

@@ -1,5 +1,5 @@
-import { operandsOf } from "../../../syntax/directive.js";
 import { eachDirective } from "../../checks.js";
+import { rewritten } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const explicitclusterShape: Rule = {
@@ -10,10 +10,13 @@ export const explicitclusterShape: Rule = {
     "It says only that a launch must have a cluster. `.reqnctapercluster` gives the shape.",
   invalid: inModule(".entry k() .explicitcluster 2 {}"),
   valid: inModule(".entry k() .explicitcluster .reqnctapercluster 2 {}"),
-  check: eachDirective(
-    ["ExplicitCluster"],
-    ({ directive }) =>
-      directive.dims &&
-      `\`.explicitcluster\` cannot have a shape. Write \`.explicitcluster .reqnctapercluster ${operandsOf(directive).join(", ")}\`.`,
-  ),
+  check: eachDirective(["ExplicitCluster"], ({ directive }) => {
+    const { dims } = directive;
+    const fix =
+      dims &&
+      rewritten(directive, { kind: "ExplicitCluster" }, { kind: "ReqNctaPerCluster", dims });
+    return (
+      fix && { message: `\`.explicitcluster\` cannot have a shape. ${fix.title}.`, fixes: [fix] }
+    );
+  }),
 };

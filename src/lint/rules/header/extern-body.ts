@@ -1,4 +1,5 @@
 import { eachDirective } from "../../checks.js";
+import { rewritten } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const externBody: Rule = {
@@ -13,7 +14,9 @@ export const externBody: Rule = {
     ["Linkage"],
     ({ directive, defined }) =>
       defined &&
-      directive.linkage === "extern" &&
-      "an `.extern` function cannot have a body. Use `.visible`, or remove the body.",
+      directive.linkage === "extern" && {
+        message: "an `.extern` function cannot have a body. Use `.visible`, or remove the body.",
+        fixes: [rewritten(directive, { kind: "Visibility", visibility: "visible" })],
+      },
   ),
 };

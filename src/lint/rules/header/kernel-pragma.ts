@@ -1,6 +1,7 @@
 import { pragmaScope } from "../../../targets/pragmas.js";
 import { quote } from "../../../text/phrase.js";
 import { usesOf } from "../../checks.js";
+import { removed } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const kernelPragma: Rule = {
@@ -17,16 +18,19 @@ export const kernelPragma: Rule = {
       header,
     } of usesOf(context, "Pragma")) {
       for (const value of header.kind === "entry" ? values : []) {
+        const fixes = [values.length === 1 && removed(context, span!, "the pragma")];
         const scope = pragmaScope(value, context.toolkit);
         if (scope === "body") {
           yield {
             span,
+            fixes,
             message: `the pragma ${quote(value)} is allowed only in a body. Move it after the \`{\`.`,
           };
         }
         if (scope === "unknown") {
           yield {
             span,
+            fixes,
             message: `ptxas ignores the pragma ${quote(value)}; a header allows only \`nounroll\`. Remove it.`,
             severity: "warning",
           };

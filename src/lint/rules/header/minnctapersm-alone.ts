@@ -1,6 +1,7 @@
 import { threadBound } from "../../../analysis/kernel/launch-bounds.js";
 import { keywordOf } from "../../../syntax/directive.js";
 import { eachEffective } from "../../checks.js";
+import { withoutDirective } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const minnctapersmAlone: Rule = {
@@ -13,9 +14,11 @@ export const minnctapersmAlone: Rule = {
   valid: inModule(".entry k() .maxntid 256 .minnctapersm 2 {}"),
   check: eachEffective(
     ["MinNCtaPerSm", "MaxNCtaPerSm"],
-    (directive, bounds) =>
+    (directive, bounds, context) =>
       directive.value === bounds.minnctapersm &&
-      threadBound(bounds) === undefined &&
-      `\`${keywordOf(directive)}\` is ignored without a thread bound. Add \`.maxntid\` or \`.reqntid\`.`,
+      threadBound(bounds) === undefined && {
+        message: `\`${keywordOf(directive)}\` is ignored without a thread bound. Add \`.maxntid\` or \`.reqntid\`.`,
+        fixes: [withoutDirective(context, directive)],
+      },
   ),
 };

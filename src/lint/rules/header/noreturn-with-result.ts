@@ -1,4 +1,5 @@
 import { eachDirective } from "../../checks.js";
+import { withoutDirective } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const noreturnWithResult: Rule = {
@@ -10,8 +11,10 @@ export const noreturnWithResult: Rule = {
   valid: inModule(".func f() .noreturn {}"),
   check: eachDirective(
     ["NoReturn"],
-    ({ header }) =>
-      header.returns &&
-      "a `.noreturn` function cannot have a return value. Remove one or the other.",
+    ({ directive, header }, context) =>
+      header.returns && {
+        message: "a `.noreturn` function cannot have a return value. Remove one or the other.",
+        fixes: [withoutDirective(context, directive)],
+      },
   ),
 };

@@ -2,6 +2,7 @@ import { keywordOf } from "../../../syntax/directive.js";
 import { registerFloor } from "../../../targets/allocation.js";
 import { MAX_REGISTERS_PER_THREAD } from "../../../targets/gpus.js";
 import { eachEffective } from "../../checks.js";
+import { rewritten } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const registerRange: Rule = {
@@ -14,11 +15,17 @@ export const registerRange: Rule = {
   check: eachEffective(["MaxNReg", "LocalMaxNReg"], (directive, _, { arch }) => {
     const written = `\`${keywordOf(directive)} ${directive.value}\``;
     if (directive.value > MAX_REGISTERS_PER_THREAD) {
-      return `${written} is above the ${MAX_REGISTERS_PER_THREAD} registers that a thread can have, and is ignored. Lower it.`;
+      return {
+        message: `${written} is above the ${MAX_REGISTERS_PER_THREAD} registers that a thread can have, and is ignored. Lower it.`,
+        fixes: [rewritten(directive, { ...directive, value: MAX_REGISTERS_PER_THREAD })],
+      };
     }
     const floor = arch ? registerFloor(arch.base) : 0;
     if (directive.value === 0 || directive.value >= floor) return undefined;
-    return (archs) =>
-      `${written} is below the minimum on ${archs}, and ptxas raises it to ${floor}. Write ${floor}.`;
+    return {
+      message: (archs) =>
+        `${written} is below the minimum on ${archs}, and ptxas raises it to ${floor}. Write ${floor}.`,
+      fixes: [rewritten(directive, { ...directive, value: floor })],
+    };
   }),
 };

@@ -1,7 +1,7 @@
-import { removal } from "../../../syntax/directive-splices.js";
 import { SUFFIX_KINDS } from "../../../syntax/directive.js";
 import { printDirective } from "../../../syntax/print.js";
 import { eachDirective } from "../../checks.js";
+import { safely, withoutDirective } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const repeatedDirective: Rule = {
@@ -12,12 +12,12 @@ export const repeatedDirective: Rule = {
     "ptxas silently uses the last copy, or the first of `.local_maxnreg`. `lint --fix` removes the others.",
   invalid: inModule(".entry k() .maxnreg 32 .maxnreg 64 {}"),
   valid: inModule(".entry k() .maxnreg 64 {}"),
-  check: eachDirective(SUFFIX_KINDS, ({ directive, effective, bounds }, { module }) => {
+  check: eachDirective(SUFFIX_KINDS, ({ directive, effective, bounds }, context) => {
     // Repeating a word with no bound in it loses nothing.
     if (directive === effective || !bounds || !("value" in directive || "dims" in directive)) {
       return undefined;
     }
     const message = `\`${printDirective(directive)}\` has no effect, because ptxas uses the other \`${printDirective(effective)}\`. Remove it.`;
-    return { message, fix: removal(module.text.toString(), directive.span!) };
+    return { message, fixes: [safely(withoutDirective(context, directive))] };
   }),
 };

@@ -50,13 +50,15 @@ export const RESOURCE_RULES: readonly Rule[] = [
       const { reqntid, maxnreg } = bounds;
       if (!reqntid || !arch || !limits) return undefined;
       const threads = volume(reqntid);
+      const fit = registersThatFit(threads, 1, limits);
       if (!compiled) {
         const message =
           maxnreg !== null &&
           budgetExcess(registerBudget(bounds, arch.base, limits), threads, limits);
-        return message ? { message, directive: "MaxNReg" } : undefined;
+        const instead = { kind: "MaxNReg", value: fit } as const;
+        return message ? { message, directive: "MaxNReg", instead } : undefined;
       }
-      const [registers, fit] = [compiled.registers ?? 0, registersThatFit(threads, 1, limits)];
+      const registers = compiled.registers ?? 0;
       return (
         registers > fit &&
         !blockExcess(reqntid) && {

@@ -9,7 +9,8 @@ import {
   volume,
 } from "../../../analysis/kernel/shape.js";
 import { knowsLimits, type PlannedLaunch } from "../../../analysis/launch/launch.js";
-import type { Shape } from "../../../model/kernel.js";
+import type { Shape, LaunchBounds } from "../../../model/kernel.js";
+import type { FunctionHeaderDirective } from "../../../syntax/directive.js";
 import {
   capabilityOf,
   CLUSTERS,
@@ -45,10 +46,22 @@ export const SHAPE_RULES: readonly Rule[] = [
       "A block has at most 1024 threads, and 64 in z. ptxas accepts a larger `.reqntid`, but no launch can satisfy it.",
     invalid: inModule(".entry k() .reqntid 2048 {}"),
     valid: inModule(".entry k() .reqntid 1024 {}"),
-    checkKernel: onBounds("ReqNTid", ({ reqntid }) => {
-      const excess = reqntid && blockExcess(reqntid);
-      return excess && `\`.reqntid\` requires ${excess}. Shrink the block and launch more blocks.`;
-    }),
+    checkKernel: onBounds(
+      "ReqNTid",
+      ({ reqntid }) => {
+        const excess = reqntid && blockExcess(reqntid);
+        return (
+          excess && `\`.reqntid\` requires ${excess}. Shrink the block and launch more blocks.`
+        );
+      },
+      ({ reqntid }) => ({
+        kind: "ReqNTid",
+        dims: shrinkTo(
+          { ...reqntid!, z: Math.min(reqntid!.z, MAX_BLOCK.z) },
+          MAX_THREADS_PER_BLOCK,
+        ),
+      }),
+    ),
     basis: "GPU",
     checkLaunch(planned) {
       const excess = planned.gpu.limits && blockExcess(planned.block);
@@ -167,6 +180,10 @@ export const SHAPE_RULES: readonly Rule[] = [
         dims.x > 0 &&
         volume(dims) === 0 &&
         "`.reqnctapercluster` requires a cluster with no blocks. Write 1 for an unused dimension.",
+      ({ reqnctapercluster: dims }) => ({
+        kind: "ReqNctaPerCluster",
+        dims: mapShape((axis) => dims![axis] || 1),
+      }),
     ),
     basis: "GPU",
     checkLaunch: ({ cluster }) =>
@@ -216,6 +233,7 @@ export const SHAPE_RULES: readonly Rule[] = [
         dims &&
         volume(dims) > CLUSTERS.maxBlocks &&
         `\`.reqnctapercluster\` requires ${volume(dims)} blocks; no GPU allows more than ${CLUSTERS.maxBlocks}. Shrink it to ${CLUSTERS.portableBlocks}, which every GPU with clusters runs.`,
+      portableCluster,
     ),
     basis: "GPU",
     checkLaunch({ kernel, gpu, cluster }) {
@@ -241,6 +259,7 @@ export const SHAPE_RULES: readonly Rule[] = [
     checkKernel: onBounds(
       "ReqNctaPerCluster",
       ({ reqnctapercluster: cluster }) => cluster && nonPortable(volume(cluster)),
+      portableCluster,
     ),
     basis: "GPU",
     checkLaunch: ({ gpu, cluster }) =>
@@ -294,4 +313,8 @@ export function blockExcess(block: Shape): string | undefined {
 function nonPortable(blocks: number): string | undefined {
   if (blocks <= CLUSTERS.portableBlocks || blocks > CLUSTERS.maxBlocks) return undefined;
   return `a cluster of ${blocks} blocks is above the portable ${CLUSTERS.portableBlocks}, and runs only on some GPUs. Set cudaFuncAttributeNonPortableClusterSizeAllowed before the launch.`;
+}
+
+function portableCluster({ reqnctapercluster }: LaunchBounds): FunctionHeaderDirective {
+  return { kind: "ReqNctaPerCluster", dims: shrinkTo(reqnctapercluster!, CLUSTERS.portableBlocks) };
 }

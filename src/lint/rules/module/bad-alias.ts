@@ -1,4 +1,4 @@
-import { linkageOf, type Alias, type PtxFunction } from "../../../syntax/ast.js";
+import { linkageOf, type Alias, type PtxFunction, type ModuleTree } from "../../../syntax/ast.js";
 import { quote } from "../../../text/phrase.js";
 import { signatureDifference } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";
@@ -23,7 +23,7 @@ export const badAlias: Rule = {
       }
       const message = aliased.has(alias.name)
         ? `${quote(alias.name)} is already an alias. Remove one of the two.`
-        : problemOf(alias, declared);
+        : problemOf(alias, declared, module);
       if (message) yield { span: alias.span, message };
       aliased.add(alias.name);
     }
@@ -33,10 +33,18 @@ export const badAlias: Rule = {
 function problemOf(
   { name, aliasee }: Alias,
   declared: ReadonlyMap<string, PtxFunction>,
+  { functions, variables }: ModuleTree,
 ): string | undefined {
-  const missing = [name, aliasee].find((word) => declared.get(word)?.header.kind !== "func");
+  const missing = [aliasee, name].find((word) => declared.get(word)?.header.kind !== "func");
   if (missing) {
-    return `no \`.func\` named ${quote(missing)} is declared before this \`.alias\`. Declare it first; kernels and variables cannot be aliased.`;
+    const named = functions.find(({ header }) => header.name === missing)?.header.kind;
+    const role = missing === name ? "be" : "have";
+    if (named === "entry") {
+      return `${quote(missing)} is a kernel, and a kernel cannot ${role} an alias. Move its code into a \`.func\`, and call that from two kernels.`;
+    }
+    return variables.some((variable) => variable.name === missing)
+      ? `${quote(missing)} is a variable, and only a \`.func\` can ${role} an alias. Remove the \`.alias\`.`
+      : `no \`.func\` named ${quote(missing)} is declared before this \`.alias\`. Declare it first.`;
   }
   if (name === aliasee) {
     return `${quote(name)} cannot be an alias of itself. Name another function.`;

@@ -1,5 +1,5 @@
 import { DIRECTIVES } from "../../../../grammar/keywords.js";
-import { describeSignature, slotOf } from "../../../analysis/module/symbols.js";
+import { describeHeader } from "../../../analysis/module/symbols.js";
 import { linkageOf, type FunctionHeader, type PtxFunction } from "../../../syntax/ast.js";
 import { findDirective } from "../../../syntax/directive.js";
 import { nameSpan } from "../../../syntax/header-text.js";
@@ -67,14 +67,10 @@ function conflictWith(
     (abi && `\`${DIRECTIVES[abi].keyword}\``) ??
     (ids && ids !== (idsOf(header) ?? ids) && "its `.unified` ids");
   return difference
-    ? `differs from its prototype in ${difference}: it is ${signatureOf(header)} here, and ${signatureOf(first)} there. Make the two agree.`
+    ? `differs from its prototype in ${difference}: it is ${describeHeader(header)} here, and ${describeHeader(first)} there. Make the two agree.`
     : undefined;
 }
 
 function idsOf({ attribute }: FunctionHeader): string | undefined {
   return attribute?.kind === "unified" ? attribute.ids.join() : undefined;
-}
-
-function signatureOf({ name, returns = [], params }: FunctionHeader): string {
-  return describeSignature({ name, returns: returns.map(slotOf), params: params.map(slotOf) });
 }

@@ -1,6 +1,8 @@
-import { linkageOf } from "../../../syntax/ast.js";
+import { linkageOf, type FunctionHeader } from "../../../syntax/ast.js";
 import { nameSpan } from "../../../syntax/header-text.js";
+import type { Fix } from "../../../text/diagnostic.js";
 import { quote } from "../../../text/phrase.js";
+import { replaced } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const undefinedFunction: Rule = {
@@ -24,7 +26,18 @@ export const undefinedFunction: Rule = {
       yield {
         span: nameSpan(module, header),
         message: `${quote(header.name)} is declared but never defined. Give it a body, or declare it \`.extern\`.`,
+        fixes: [asExtern(header)],
       };
     }
   },
 };
+
+function asExtern(header: FunctionHeader): Fix {
+  const { start } = header.span!;
+  const linkage = linkageOf(header) && header.directives[0]!.span;
+  return replaced(
+    "Declare it `.extern`",
+    linkage || { start, end: start },
+    linkage ? ".extern" : ".extern ",
+  );
+}

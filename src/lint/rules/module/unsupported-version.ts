@@ -1,5 +1,6 @@
 import { compareVersions } from "../../../syntax/version.js";
 import { ISAS, releaseOf, TOOLKITS } from "../../../targets/toolkits.js";
+import { withVersion } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const unsupportedVersion: Rule = {
@@ -10,7 +11,8 @@ export const unsupportedVersion: Rule = {
     "A toolkit reads every ISA up to its own, and so does its driver. Without `--cuda`, an ISA newer than any known here is a warning.",
   invalid: inModule(".entry k() {}", "8.9"),
   valid: inModule(".entry k() {}", "8.8"),
-  *check({ module, toolkit, ifUnknown }) {
+  *check(context) {
+    const { module, toolkit, ifUnknown } = context;
     if (!module.version) return;
     const { isa, span } = module.version;
     const release = releaseOf(isa);
@@ -20,7 +22,12 @@ export const unsupportedVersion: Rule = {
         ? `If you meant CUDA ${isa}, write \`.version ${namesake.isa}\`.`
         : "Update ptx-header.";
       const message = `PTX ISA ${isa} is newer than ${toolkit.isa}, the newest known here, so whatever is not known is only a warning. ${advice}`;
-      yield { span, message, severity: ifUnknown };
+      yield {
+        span,
+        message,
+        severity: ifUnknown,
+        fixes: [namesake && withVersion(context, namesake.isa)],
+      };
     } else if (compareVersions(isa, toolkit.isa) > 0) {
       const newer = release ? `CUDA ${release.cuda}` : "a newer toolkit";
       yield {
@@ -29,7 +36,11 @@ export const unsupportedVersion: Rule = {
       };
     } else if (!release) {
       const [near] = ISAS.findLast(([known]) => compareVersions(known, isa) < 0) ?? ISAS[0]!;
-      yield { span, message: `there is no PTX ISA ${isa}. The nearest is ${near}.` };
+      yield {
+        span,
+        message: `there is no PTX ISA ${isa}. The nearest is ${near}.`,
+        fixes: [withVersion(context, near)],
+      };
     }
   },
 };

@@ -1,5 +1,7 @@
 import { isPowerOfTwo } from "../../../syntax/integer.js";
+import type { Fix } from "../../../text/diagnostic.js";
 import { eachParameter } from "../../checks.js";
+import { redeclared } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 const MAX_FUNC_ALIGN = 128;
@@ -12,16 +14,24 @@ export const paramAlignment: Rule = {
     "This holds before the type, where `.align` places the parameter, and after it, where it describes what is pointed to.",
   invalid: inModule(".entry k(.param .align 12 .b8 p[24]) {}"),
   valid: inModule(".entry k(.param .align 8 .b8 p[24]) {}"),
-  check: eachParameter(({ param: { align = 1, pointeeAlign = 1, space }, header, defined }) => {
-    const odd = isPowerOfTwo(align) ? pointeeAlign : align;
+  check: eachParameter(({ param, header, defined }) => {
+    const { align = 1, pointeeAlign = 1, space } = param;
+    const [field, odd] = isPowerOfTwo(align) ? ["pointeeAlign", pointeeAlign] : ["align", align];
+    const lowered = (key: string, to: number): Fix[] => [
+      redeclared(param, { [key]: to }, `Write \`.align ${to}\``),
+    ];
     if (!isPowerOfTwo(odd)) {
-      return `\`.align ${odd}\` is not a power of two. Use one such as ${2 ** Math.floor(Math.log2(odd || 1))}.`;
+      const near = 2 ** Math.floor(Math.log2(odd || 1));
+      const message = `\`.align ${odd}\` is not a power of two. Use one such as ${near}.`;
+      return { message, fixes: lowered(field, near) };
     }
     const limited = defined && header.kind === "func" && space === "param";
     return (
       limited &&
-      align > MAX_FUNC_ALIGN &&
-      `\`.align ${align}\` is above the ${MAX_FUNC_ALIGN} that a \`.func\` allows. Lower it.`
+      align > MAX_FUNC_ALIGN && {
+        message: `\`.align ${align}\` is above the ${MAX_FUNC_ALIGN} that a \`.func\` allows. Lower it.`,
+        fixes: lowered("align", MAX_FUNC_ALIGN),
+      }
     );
   }),
 };

@@ -1,5 +1,6 @@
-import type { ParameterType } from "../../../syntax/ast.js";
+import type { ParameterType, Parameter } from "../../../syntax/ast.js";
 import { eachParameter } from "../../checks.js";
+import { redeclared } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 const NARROW: readonly ParameterType[] = ["u8", "s8", "u16", "s16", "pred"];
@@ -9,15 +10,20 @@ export const narrowType: Rule = {
   severity: "warning",
   summary: "A `.func` has no parameter that is a predicate, or an 8-bit or 16-bit integer.",
   explanation:
-    "The ABI does not support them. ptxas accepts such a function if it inlines or drops it, and refuses it with `-c`.",
+    "The ABI does not support them. ptxas accepts such a function only if nothing calls it, and never with `-c`.",
   invalid: inModule(".func f(.param .u8 c) {}"),
   valid: inModule(".func f(.param .b32 c) {}"),
-  check: eachParameter(
-    ({ param: { type, space, length, vector }, header, defined }, { separate }) => {
-      if (!defined || header.kind !== "func" || !NARROW.includes(type)) return undefined;
-      const scalar = length === undefined && !vector && (type !== "pred" || space === "reg");
-      const message = `\`ptxas -c\` refuses a \`.${type}\` on a \`.func\`. Widen it to \`.b32\`.`;
-      return scalar && { message, severity: separate ? "error" : "warning" };
-    },
-  ),
+  check: eachParameter(({ param, header, defined }, { separate }) => {
+    if (!defined || header.kind !== "func" || !isNarrow(param)) return undefined;
+    return {
+      message: `\`ptxas -c\` refuses a \`.${param.type}\` on a \`.func\`. Widen it to \`.b32\`.`,
+      severity: separate ? "error" : "warning",
+      fixes: [redeclared(param, { type: "b32" }, "Write `.b32`")],
+    };
+  }),
 };
+
+export function isNarrow({ type, space, length, vector }: Parameter): boolean {
+  const isScalar = length === undefined && !vector && (type !== "pred" || space === "reg");
+  return isScalar && NARROW.includes(type);
+}

@@ -8,10 +8,8 @@ export const returnValues: Rule = {
     "Even then ptxas warns, because the ABI has one return value, and with `-c` it refuses. Return a struct as one `.param` array.",
   invalid: inModule(".func (.param .b32 a, .param .b32 b) f() {}"),
   valid: inModule(".func (.param .align 4 .b8 r[8]) f() {}"),
-  *check({ functions, separate }) {
-    for (const {
-      header: { kind, returns = [] },
-    } of functions) {
+  *check({ headers, separate }) {
+    for (const { kind, name, returns = [] } of headers) {
       const [first, second] = returns;
       const inMemory = returns.find(({ space }) => space === "param");
       if (first && kind === "entry") {
@@ -24,7 +22,7 @@ export const returnValues: Rule = {
           span: inMemory.span,
           message: `${returns.length} return values must all be \`.reg\`. Return one \`.param\` array instead.`,
         };
-      } else if (second) {
+      } else if (second && name !== "_") {
         const message = `${returns.length} return values turn off the ABI, which \`ptxas -c\` refuses. Return one \`.param\` array instead.`;
         yield { span: second.span, message, severity: separate ? "error" : "warning" };
       }

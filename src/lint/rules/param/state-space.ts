@@ -1,5 +1,6 @@
 import { quote } from "../../../text/phrase.js";
 import { eachParameter } from "../../checks.js";
+import { redeclared } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const stateSpace: Rule = {
@@ -10,12 +11,16 @@ export const stateSpace: Rule = {
     "The state space says where the value is passed. To say what a pointer points to, use `.ptr .global` after the type.",
   invalid: inModule(".entry k(.global .u64 p) {}"),
   valid: inModule(".entry k(.param .u64 .ptr .global p) {}"),
-  check: eachParameter(({ param: { name, space }, header }) => {
+  check: eachParameter(({ param, header }) => {
+    const { name, space } = param;
     if (space === "param" || (space === "reg" && header.kind === "func")) return undefined;
     const allowed =
       header.kind === "entry"
         ? "A kernel's parameter must be `.param`"
         : "A `.func`'s parameter must be `.param` or `.reg`";
-    return `${quote(name)} ${space ? `is in \`.${space}\`` : "has no state space"}. ${allowed}.`;
+    return {
+      message: `${quote(name)} ${space ? `is in \`.${space}\`` : "has no state space"}. ${allowed}.`,
+      fixes: [redeclared(param, { space: "param" }, "Write `.param`")],
+    };
   }),
 };

@@ -1,8 +1,9 @@
 import { INSTRUCTION_TYPE_BYTES, TYPE_BYTES } from "../../../../grammar/keywords.js";
 import { elementBytes } from "../../../analysis/kernel/layout.js";
 import { isOpaque } from "../../../analysis/module/requirements.js";
-import type { FunctionHeader, Parameter } from "../../../syntax/ast.js";
+import type { FunctionHeader, Parameter, ParameterType, ModuleTree } from "../../../syntax/ast.js";
 import { eachParameter } from "../../checks.js";
+import { redeclared } from "../../fixes.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const paramType: Rule = {
@@ -17,7 +18,11 @@ export const paramType: Rule = {
     if (!defined) return undefined;
     const { type, space, vector, length } = param;
     if (type in INSTRUCTION_TYPE_BYTES && !holdsPacked(param, header)) {
-      return `\`.${type}\` is a type for instructions only. Declare it \`.b${8 * TYPE_BYTES[type]}\`.`;
+      const bits = `b${8 * TYPE_BYTES[type]}` as ParameterType;
+      return {
+        message: `\`.${type}\` is a type for instructions only. Declare it \`.${bits}\`.`,
+        fixes: [redeclared(param, { type: bits }, `Write \`.${bits}\``)],
+      };
     }
     if (space === "reg") {
       return (
@@ -26,22 +31,39 @@ export const paramType: Rule = {
       );
     }
     if (space !== "param" || length !== undefined) return undefined;
-    if (type === "pred") return "a predicate can only be in a register. Pass a `.u32`.";
+    if (type === "pred") {
+      return {
+        message: "a predicate can only be in a register. Pass a `.u32`.",
+        fixes: [redeclared(param, { type: "u32" }, "Write `.u32`")],
+      };
+    }
     if (vector || type === "f16x2") {
       const bytes = elementBytes(param);
-      return `in \`.param\`, ${vector ? "a vector" : "`.f16x2`"} is allowed only in an array. Declare \`.align ${bytes} .b8\` with \`[${bytes}]\`.`;
+      return {
+        message: `in \`.param\`, ${vector ? "a vector" : "`.f16x2`"} is allowed only in an array. Declare \`.align ${bytes} .b8\` with \`[${bytes}]\`.`,
+        fixes: [
+          redeclared(
+            param,
+            { type: "b8", vector: undefined, align: bytes, length: bytes },
+            "Declare it as an array of bytes",
+          ),
+        ],
+      };
     }
     if (header.kind === "func" && isOpaque(type)) {
       return `only a kernel may have a \`.${type}\`. Pass a \`.u64\` handle.`;
     }
-    const unified =
-      type === "samplerref" && !module.targets.some(({ name }) => name === "texmode_independent");
-    return (
-      unified &&
-      "a `.samplerref` needs independent texture mode. Add `texmode_independent` to `.target`."
-    );
+    return samplerProblem(type, module);
   }),
 };
+
+export function samplerProblem(type: ParameterType, { targets }: ModuleTree): string | false {
+  return (
+    type === "samplerref" &&
+    !targets.some(({ name }) => name === "texmode_independent") &&
+    "a `.samplerref` needs independent texture mode. Add `texmode_independent` to `.target`."
+  );
+}
 
 /** The few places where ptxas lets a type for instructions pass. */
 function holdsPacked({ type, space, length }: Parameter, { kind }: FunctionHeader): boolean {

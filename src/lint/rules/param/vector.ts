@@ -1,6 +1,6 @@
-import { INSTRUCTION_TYPE_BYTES } from "../../../../grammar/keywords.js";
-import { elementBytes } from "../../../analysis/kernel/layout.js";
+import { INSTRUCTION_TYPE_BYTES, TYPE_BYTES } from "../../../../grammar/keywords.js";
 import { isOpaque } from "../../../analysis/module/requirements.js";
+import type { ParameterType, Parameter } from "../../../syntax/ast.js";
 import { eachParameter } from "../../checks.js";
 import { inModule, type Rule } from "../../rule.js";
 
@@ -15,19 +15,26 @@ export const paramVector: Rule = {
     "Opaque types and instruction-only types cannot be vectors. `.pred` cannot be a vector or an array.",
   invalid: inModule(".func f(.reg .v4 .f64 v) {}"),
   valid: inModule(".func f(.reg .v2 .f64 v) {}"),
-  check: eachParameter(({ param }) => {
-    const { type, vector, length } = param;
-    if (type === "pred" && (vector || length !== undefined)) {
-      return "`.pred` cannot be a vector or an array. Declare each predicate separately.";
-    }
-    if (!vector) return undefined;
-    if (isOpaque(type) || type in INSTRUCTION_TYPE_BYTES) {
-      return `\`.${type}\` cannot be a vector. Remove \`.v${vector}\`.`;
-    }
-    const bytes = elementBytes(param);
-    return (
-      bytes > MAX_VECTOR_BYTES &&
-      `\`.v${vector} .${type}\` has ${8 * bytes} bits; a vector has at most ${8 * MAX_VECTOR_BYTES}. Use an array.`
-    );
-  }),
+  check: eachParameter(({ param: { type, vector, length } }) =>
+    vectorProblem(type, vector, length !== undefined),
+  ),
 };
+
+export function vectorProblem(
+  type: ParameterType,
+  vector: Parameter["vector"],
+  isArray: boolean,
+): string | false {
+  if (type === "pred" && (vector || isArray)) {
+    return "`.pred` cannot be a vector or an array. Declare each predicate separately.";
+  }
+  if (!vector) return false;
+  if (isOpaque(type) || type in INSTRUCTION_TYPE_BYTES) {
+    return `\`.${type}\` cannot be a vector. Remove \`.v${vector}\`.`;
+  }
+  const bytes = TYPE_BYTES[type] * vector;
+  return (
+    bytes > MAX_VECTOR_BYTES &&
+    `\`.v${vector} .${type}\` has ${8 * bytes} bits; a vector has at most ${8 * MAX_VECTOR_BYTES}. Use an array.`
+  );
+}

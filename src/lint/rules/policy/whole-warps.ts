@@ -1,6 +1,6 @@
 import { threadBound } from "../../../analysis/kernel/launch-bounds.js";
 import { roundUp } from "../../../analysis/kernel/shape.js";
-import { WARP_SIZE } from "../../../targets/gpus.js";
+import { WARP_SIZE, MAX_THREADS_PER_BLOCK } from "../../../targets/gpus.js";
 import { inModule, type Rule } from "../../rule.js";
 
 export const wholeWarps: Rule = {
@@ -12,10 +12,15 @@ export const wholeWarps: Rule = {
   valid: inModule(".entry k() .reqntid 128 {}"),
   checkKernel({ bounds }) {
     const threads = threadBound(bounds) ?? 0;
+    const [kind, x] = [
+      bounds.reqntid ? "ReqNTid" : "MaxNTid",
+      roundUp(threads, WARP_SIZE),
+    ] as const;
     return (
       threads % WARP_SIZE > 0 && {
-        directive: bounds.reqntid ? "ReqNTid" : "MaxNTid",
-        message: `${threads} threads do not fill their last warp. Use a multiple of ${WARP_SIZE}, such as ${roundUp(threads, WARP_SIZE)}.`,
+        directive: kind,
+        message: `${threads} threads do not fill their last warp. Use a multiple of ${WARP_SIZE}, such as ${x}.`,
+        instead: x <= MAX_THREADS_PER_BLOCK ? { kind, dims: { x } } : undefined,
       }
     );
   },

@@ -10,5 +10,6 @@ export const byteOrderMark: Rule = {
     "Some Windows editors and shells start a UTF-8 file with one, and ptxas refuses it. `lint --fix` removes it.",
   invalid: `\uFEFF${inModule(".entry k() {}")}`,
   valid: inModule(".entry k() {}"),
-  check: (context) => readerDiagnostics(context, byteOrderMark).map(fixedByRemoval),
+  check: (context) =>
+    readerDiagnostics(context, byteOrderMark).map(fixedByRemoval("Remove the byte order mark")),
 };

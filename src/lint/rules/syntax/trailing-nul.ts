@@ -12,7 +12,9 @@ export const trailingNul: Rule = {
   invalid: inModule(".entry k() {}\0"),
   valid: inModule(".entry k() {}"),
   check(context) {
-    const findings = readerDiagnostics(context, trailingNul).map(fixedByRemoval);
+    const findings = readerDiagnostics(context, trailingNul).map(
+      fixedByRemoval("Remove the NUL byte"),
+    );
     const alwaysRefused =
       findings.length > 0 && hasNulInLineComment(context.module.text.toString());
     return alwaysRefused ? findings : byToolkit(context, "a trailing NUL", findings);
