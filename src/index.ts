@@ -50,7 +50,7 @@ export {
   type CustomRuleContext,
 } from "./lint/custom-rules.js";
 export type { RuleConfig, RuleInfo, RuleSetting } from "./lint/rule.js";
-export type { Override } from "./queries/lint-settings.js";
+export type { Override } from "./lint/overrides.js";
 export type { LintOptions } from "./lint/settings.js";
 export type {
   Diagnostic,
@@ -80,7 +80,8 @@ export type { BlockUsage, Occupancy, SmResource } from "./analysis/launch/occupa
 
 // Compatibility
 export { checkCompatibility, diffModules, requirementsOf } from "./api/compatibility.js";
-export type { ChangeKind, InterfaceChange } from "./analysis/diff/kernel-changes.js";
+export type { ChangeKind } from "./analysis/diff/kernel-changes.js";
+export type { InterfaceChange } from "./report/sentences/changes.js";
 export type { Requirements } from "./analysis/module/requirements.js";
 
 // Architectures and devices
@@ -92,7 +93,7 @@ export { Warp2ThreadScope, type Axis, type ThreadIds } from "./targets/thread-sc
 // The commands' answers, for any file
 export * as query from "./api/query.js";
 export { UsageError } from "./text/usage-error.js";
-export { InputError } from "./queries/file-result.js";
+export { InputError } from "./input/file-result.js";
 export type { TextResult } from "./api/query.js";
 export type { Input } from "./input/input.js";
 export type { ImageKind } from "./model/package.js";
@@ -100,17 +101,17 @@ export type { CudaError } from "./model/load.js";
 export type { Cause, Verdict } from "./analysis/load/verdict.js";
 export type { TritonRecord } from "./input/triton.js";
 export type { Excerpt } from "./text/excerpt.js";
-export type { QueryOptions } from "./queries/options.js";
+export type { QueryOptions } from "./input/options.js";
 export type {
   FileResult,
   RelatedLocation,
   ReportedDiagnostic,
   ReportedEdit,
-} from "./queries/file-result.js";
+} from "./input/file-result.js";
 export type { BindingsOptions } from "./queries/bindings.js";
 export type { BindingLanguage } from "./report/bindings/index.js";
 export type { BoundsOptions, BoundsResult } from "./queries/bounds.js";
-export type { ImageGroup } from "./queries/contents-summary.js";
+export type { ImageGroup } from "./analysis/size/contents-summary.js";
 export type {
   CompatOptions,
   CompatResult,
@@ -123,7 +124,7 @@ export type { DoctorGpu, DoctorOptions, DoctorResult, PackageVerdict } from "./q
 export type { NamedInput } from "./input/folder.js";
 export type { SizeOptions, SizeResult } from "./queries/size.js";
 export type { SizeRow } from "./analysis/size/views.js";
-export type { SizeAdvice } from "./analysis/size/describe-saving.js";
+export type { SizeAdvice } from "./report/sentences/saving.js";
 export type { EditOptions } from "./queries/edit.js";
 export type { LaunchOccupancy, LaunchOptions, LaunchResult } from "./queries/judge-launch.js";
 export type { LinkOptions } from "./queries/link.js";

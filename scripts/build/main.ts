@@ -61,7 +61,11 @@ const builds = await Promise.all([
   // For Jest, which cannot `require` an ES module.
   build({ ...COMMAND, entryPoints: { index: "src/index.ts" }, minify: false }),
   build({ ...COMMAND, entryPoints: { cli: "src/cli/bin.ts" } }),
-  build({ ...COMMAND, entryPoints: { main: "src/cli/main.ts" }, plugins: [requireParts] }),
+  build({
+    ...COMMAND,
+    entryPoints: { main: "src/cli/main.ts", worker: "src/cli/worker.ts" },
+    plugins: [requireParts],
+  }),
   build({ ...COMMAND, entryPoints: PARTS, outdir: "dist/parts", supported: {} }),
 ]);
 const pageInputs = await writePage("dist/page.html");

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
-import { SURVEY_SLOT } from "../../src/survey/page.js";
+import { SURVEY_SLOT } from "../../src/report/page.js";
 import { thirdPartyNotices } from "./notices.js";
 
 const MAX_PAGE_BYTES = 2_000_000;

@@ -5,16 +5,16 @@ import {
   targetErrors,
   type Destination,
 } from "../analysis/module/compatibility.js";
-import type { InterfaceChange } from "../analysis/diff/kernel-changes.js";
 import { changesBetween } from "../analysis/diff/diff.js";
-import type { Fatbin } from "../model/package.js";
+import { type Fatbin, packageOf } from "../model/package.js";
 import {
   featuresOfHeader,
   requirements,
   type Requirements,
 } from "../analysis/module/requirements.js";
 import { contentsOfModule } from "../input/contents.js";
-import { fatbinsOfModule } from "../input/text.js";
+import { fatbinsOfModule, labelOf } from "../input/text.js";
+import { describeChange, type InterfaceChange } from "../report/sentences/changes.js";
 import type { FunctionHeader, PtxModule } from "../syntax/ast.js";
 import { GpuArch, toArch } from "../targets/gpu-arch.js";
 import { smOfProduct } from "../targets/gpu-names.js";
@@ -56,21 +56,19 @@ export function diffModules(
   arch?: GpuArch | string,
 ): InterfaceChange[] {
   return changesBetween(
-    fatbinsOf("before", before),
-    fatbinsOf("after", after),
+    packageOf(fatbinsIn("before", before)),
+    packageOf(fatbinsIn("after", after)),
     arch === undefined ? undefined : toArch(arch),
-  );
+  ).map(describeChange);
 }
 
-function fatbinsOf(argument: string, modules: Modules): Fatbin[] {
+function fatbinsIn(argument: string, modules: Modules): Fatbin[] {
   const list = [modules].flat();
   requireArgument(list.length > 0, argument, "a module, or a list of at least one", modules);
   return list.flatMap((each) => {
     const module = toSourceModule(each, argument);
-    const contents = contentsOfModule(module, new Bodies(module), gateErrors(module), {
-      keeps: () => true,
-    });
-    return fatbinsOfModule(module, undefined, { contents });
+    const contents = contentsOfModule(module, new Bodies(module), gateErrors(module), {});
+    return fatbinsOfModule(module, undefined, { ...labelOf(module), state: "opened", contents });
   });
 }
 

@@ -1,11 +1,15 @@
+import { definitionsOf } from "../analysis/kernel/kernels.js";
+import { Bodies } from "../analysis/module/bodies.js";
+import { askedAbout } from "../input/plan.js";
 import { fatbinsOfModule } from "../input/text.js";
-import { Alternatives } from "../lint/alternatives.js";
-import { fileRulesOf, lintModule } from "../lint/engine.js";
+import { fileRulesOf, lintModule, lintAlternatives } from "../lint/engine.js";
 import { type LintOptions, type Settings, settingsOf } from "../lint/settings.js";
 import { Unjudged } from "../lint/unjudged.js";
-import { type FunctionHeader, parametersOf } from "../syntax/ast.js";
+import { type Fatbin, packageOf } from "../model/package.js";
+import { type FunctionHeader, parametersOf, type SourceModule } from "../syntax/ast.js";
 import { modulesIn, readAsOneModule } from "../syntax/read-modules.js";
 import { READER_RULES } from "../syntax/reader-rules.js";
+import { targetOf } from "../targets/architectures.js";
 import { existingIsa } from "../targets/toolkits.js";
 import { requireArgument, requireOptions } from "../text/argument.js";
 import {
@@ -70,7 +74,7 @@ function lintHeader(
   const [own, printed] = [nodesOf(header), module.functions.flatMap((fn) => nodesOf(fn.header))];
   const preamble: string[] = [READER_RULES.missingVersion.id, READER_RULES.missingTarget.id];
   const unjudged = new Unjudged(settings);
-  const found = lintModule(module, settings, undefined, unjudged);
+  const found = linted(module, settings, unjudged);
   return [...found, ...unchecked(settings, unjudged)]
     .filter(({ rule }) => !preamble.includes(rule))
     .sort(bySpan)
@@ -85,7 +89,7 @@ function lintHeader(
 }
 
 function lintText(text: string, all: Settings): LocatedDiagnostic[] {
-  const [alternatives, unjudged] = [new Alternatives(all), new Unjudged(all)];
+  const [parts, unjudged] = [[] as Fatbin[], new Unjudged(all)];
   const found: LocatedDiagnostic[] = [];
   let base = 0;
   const inText = <T extends { readonly span?: Span }>(node: T): T => ({
@@ -94,10 +98,11 @@ function lintText(text: string, all: Settings): LocatedDiagnostic[] {
   });
   for (const module of modulesIn(text)) {
     const fatbins = fatbinsOfModule(module);
-    const [first] = fatbins.flatMap((fatbin) => alternatives.add(fatbin));
-    const settings = fatbins[0]?.images[0]?.kind === "ptx" ? first : undefined;
-    for (const diagnostic of settings
-      ? locate(module.text, lintModule(module, settings, undefined, unjudged))
+    const [image] = fatbins[0]?.images ?? [];
+    const destinations = image?.kind === "ptx" && askedAbout(fatbins, all.destinations).get(image);
+    parts.push(...fatbins);
+    for (const diagnostic of destinations
+      ? locate(module.text, linted(module, { ...all, destinations }, unjudged))
       : []) {
       const { related, fixes } = diagnostic;
       found.push({
@@ -109,12 +114,25 @@ function lintText(text: string, all: Settings): LocatedDiagnostic[] {
     base += module.text.length;
   }
   return [
-    ...locate(new SourceText(""), [...alternatives.finish(), ...unchecked(all, unjudged)]),
+    ...locate(new SourceText(""), [
+      ...lintAlternatives(packageOf(parts), all),
+      ...unchecked(all, unjudged),
+    ]),
     ...found,
   ];
 }
 
+function linted(module: SourceModule, settings: Settings, unjudged: Unjudged): Diagnostic[] {
+  const bodies = new Bodies(module);
+  unjudged.add(definitionsOf(module, bodies), targetOf(module)?.arch, settings);
+  return lintModule(module, settings, bodies);
+}
+
 function unchecked(settings: Settings, unjudged: Unjudged): Diagnostic[] {
   const message = "this rule judges a file as a whole. Use `query.lint` for it.";
-  return [...unjudged.warnings(), ...fileRulesOf(settings).map(({ id }) => warning(id, message))];
+  const ids = fileRulesOf(settings).map(({ id }) => id);
+  return [
+    ...unjudged.warnings().filter(({ rule }) => !ids.includes(rule)),
+    ...ids.map((id) => warning(id, message)),
+  ];
 }

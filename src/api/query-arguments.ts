@@ -1,7 +1,13 @@
 import type { Input } from "../input/input.js";
-import type { Some } from "../lint/settings.js";
-import { flagOf, optionalString, stringsOf, type QueryOptions } from "../queries/options.js";
-import { isRecord, requireArgument, requireObject, requireOptions } from "../text/argument.js";
+import { flagOf, optionalString, type QueryOptions } from "../input/options.js";
+import {
+  isRecord,
+  requireArgument,
+  requireObject,
+  requireOptions,
+  type Some,
+  stringsOf,
+} from "../text/argument.js";
 
 /** For a query that takes several inputs. */
 export interface ListOptions extends Omit<QueryOptions, "file"> {

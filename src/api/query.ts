@@ -2,7 +2,7 @@ import { Folder, type NamedInput } from "../input/folder.js";
 import { type Input, sourceOf } from "../input/input.js";
 import { registryWith } from "../lint/custom-rules.js";
 import type { RuleInfo } from "../lint/rule.js";
-import type { LintOptions, Some } from "../lint/settings.js";
+import type { LintOptions } from "../lint/settings.js";
 import type { ListedKernel } from "../model/kernel.js";
 import { type BindingsOptions, kernelsToBind } from "../queries/bindings.js";
 import { type BoundsOptions, type BoundsResult, KernelLister } from "../queries/bounds.js";
@@ -22,13 +22,13 @@ import {
 import { Doctor, type DoctorOptions, type DoctorResult } from "../queries/doctor.js";
 import { editFile, editOf, type EditOptions } from "../queries/edit.js";
 import { explainRule } from "../queries/explain.js";
-import type { FileResult } from "../queries/file-result.js";
+import type { FileResult } from "../input/file-result.js";
 import type { LaunchOptions, LaunchResult } from "../queries/judge-launch.js";
 import { launchFile } from "../queries/launch.js";
 import { Linker, type LinkOptions } from "../queries/link.js";
-import type { FileLintOptions } from "../queries/lint-settings.js";
+import type { FileLintOptions } from "../lint/overrides.js";
 import { Linter } from "../queries/lint.js";
-import { flagOf, optionalArch, type QueryOptions } from "../queries/options.js";
+import { flagOf, optionalArch, type QueryOptions } from "../input/options.js";
 import {
   type ParsedModule,
   parseFile,
@@ -42,8 +42,8 @@ import {
   type BindingLanguage,
   printBindings,
 } from "../report/bindings/index.js";
-import type { Target } from "../targets/target.js";
-import { requireArgument, requireObject, requireString } from "../text/argument.js";
+import { type Target, toGpu } from "../targets/target.js";
+import { requireArgument, requireObject, requireString, type Some } from "../text/argument.js";
 import { encodeLatin1 } from "../text/latin1.js";
 import { applySplices } from "../text/splice.js";
 import { checked, checkedInput, checkedList, type ListOptions } from "./query-arguments.js";
@@ -160,6 +160,8 @@ export async function launch(
   options: LaunchOptions & QueryOptions & { readonly gpu: Some<Target | string> },
 ): Promise<LaunchResult | LaunchResult[]> {
   const reading = checked("launch", input, options);
+  // One result cannot answer for a string that names several GPUs.
+  if (!Array.isArray(options.gpu)) toGpu(options.gpu as Target | string);
   const results = await launchFile(input, options.gpu, { ...options, ...reading });
   return Array.isArray(options.gpu) ? results : results[0]!;
 }
@@ -173,12 +175,7 @@ export async function diff(
   const current = checked("diff", after, options, "after");
   const old = checked("diff", before, { ...options, file: options.oldFile }, "before");
   const [arch, failOn] = [optionalArch(options.arch), kindsOf(options.failOn)];
-  return compareSides(
-    await readSide(before, arch, old),
-    await readSide(after, arch, current),
-    arch,
-    failOn,
-  );
+  return compareSides(await readSide(before, old), await readSide(after, current), arch, failOn);
 }
 
 /** Where the bytes of device code go, and what could go. With `against`, also what grew since that file. */

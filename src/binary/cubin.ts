@@ -36,6 +36,8 @@ const STB = { local: 0, global: 1 } as const;
 const STO_CUDA = { entry: 0x10, shared: 0x40 } as const;
 /** ptxas records spills from CUDA 12.6. */
 const FIRST_WITH_SPILLS = 126;
+/** An empty kernel sets its stack pointer, and exits. */
+const EMPTY_KERNEL_EXIT = 0x10;
 const UNKNOWN_STACK = 0xffffffff;
 /** From sm_90, a linked cubin counts this in each kernel's shared memory. `ptxas -v` does not. */
 const RESERVED_SHARED = { fromSm: 90, bytes: 1024 } as const;
@@ -117,6 +119,7 @@ class CubinReader {
         sharedBytes: shared >= reserved ? shared - reserved : shared,
         isLocal: binding === STB.local,
         takesSharedPointer,
+        isProbe: params.length === 0 && attributes.exitAt <= EMPTY_KERNEL_EXIT,
         compiled: {
           // Code that was assembled by hand has its count only in the section header.
           registers: registers.get(index) ?? (code.info >>> 24 || null),

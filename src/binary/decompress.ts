@@ -1,7 +1,6 @@
 import { damaged } from "./binary-error.js";
-import type { ByteSource } from "./byte-source.js";
 import type { FatbinEntry } from "./fatbin.js";
-import { overLimit, requirePiece, type Expansion } from "./limits.js";
+import { overLimit } from "./limits.js";
 import { loadZstd, type Zstd } from "./zstd.js";
 
 /** No LZ4 block expands to more than this many times its size. */
@@ -12,22 +11,17 @@ const MAX_LZ4_RATIO = 255;
  * add half to the time. So a result is good only until the next call. Decoders load on first use.
  */
 export class Decompressor {
-  private readonly expansion: Expansion;
   private zstd: Zstd | undefined;
   private zstdBlock = 0;
   private lz4Output = new Uint8Array(0);
 
-  constructor(expansion: Expansion) {
-    this.expansion = expansion;
-  }
-
-  async payloadOf({ encoding, payload, size }: FatbinEntry): Promise<Uint8Array> {
-    if (encoding === "stored") return payload.readAll("the image");
-    requirePiece("the image", Math.max(size, payload.size));
-    this.expansion.add("the image", size);
-    const output = await (encoding === "lz4"
-      ? this.lz4(payload, size)
-      : this.unzstd(payload, size));
+  async expand(
+    encoding: FatbinEntry["encoding"],
+    input: Uint8Array,
+    size: number,
+  ): Promise<Uint8Array> {
+    if (encoding === "stored") return input;
+    const output = await (encoding === "lz4" ? this.lz4(input, size) : this.unzstd(input, size));
     if (!output) {
       throw damaged(
         `its ${encoding} data does not expand to the ${size} bytes that its header gives`,
@@ -36,9 +30,8 @@ export class Decompressor {
     return output;
   }
 
-  private async lz4(payload: ByteSource, size: number): Promise<Uint8Array | undefined> {
-    if (size > MAX_LZ4_RATIO * payload.size) return undefined;
-    const input = await payload.readAll("the image");
+  private async lz4(input: Uint8Array, size: number): Promise<Uint8Array | undefined> {
+    if (size > MAX_LZ4_RATIO * input.length) return undefined;
     const { default: lz4 } = await import("lz4js");
     if (this.lz4Output.length < size) this.lz4Output = new Uint8Array(size);
     // Damaged data can refer to bytes that it never wrote, which must not be another image's.
@@ -46,15 +39,14 @@ export class Decompressor {
     return lz4.decompressBlock(input, output, 0, input.length, 0) === size ? output : undefined;
   }
 
-  private async unzstd(payload: ByteSource, size: number): Promise<Uint8Array | undefined> {
+  private async unzstd(input: Uint8Array, size: number): Promise<Uint8Array | undefined> {
     const zstd = (this.zstd ??= await loadZstd("frames"));
     zstd.free(this.zstdBlock);
-    const output = (this.zstdBlock = zstd.malloc(size + payload.size) >>> 0);
+    const output = (this.zstdBlock = zstd.malloc(size + input.length) >>> 0);
     if (output === 0) {
       throw overLimit(`the image needs ${size} bytes of memory, which is more than there is`);
     }
-    const input = new Uint8Array(zstd.memory.buffer, output + size, payload.size);
-    input.set(await payload.readAll("the image", input));
+    new Uint8Array(zstd.memory.buffer).set(input, output + size);
     const written = zstd.ZSTD_decompress(output, size, output + size, input.length);
     return written === size ? new Uint8Array(zstd.memory.buffer, output, size) : undefined;
   }

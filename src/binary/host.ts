@@ -12,6 +12,7 @@ export interface Region {
 
 export interface HostFile {
   readonly host: Host;
+  readonly lacksDeviceLink?: boolean | undefined;
   /** In the order of the file. */
   readonly regions: readonly Region[];
   readonly error: BinaryError | undefined;
@@ -23,8 +24,7 @@ interface Section {
   readonly holds: Region["holds"] | "nothing";
 }
 
-interface Layout {
-  readonly host: Host;
+interface Layout extends Pick<HostFile, "host" | "lacksDeviceLink"> {
   readonly sections: readonly Section[];
 }
 
@@ -52,8 +52,8 @@ export async function readHost(
   if (layout instanceof BinaryError) {
     return { host: { kind: "program" }, regions: whole, error: layout };
   }
-  const { host, sections } = layout;
-  if (sections.length === 0) return { host, regions: whole, error: undefined };
+  const { sections, ...facts } = layout;
+  if (sections.length === 0) return { ...facts, regions: whole, error: undefined };
   const end = sections.reduce((most, { offset, size }) => Math.max(most, offset + size), 0);
   let done = 0;
   const regions = sections
@@ -65,7 +65,7 @@ export async function readHost(
       return { source: source.upTo(start, done - start), holds };
     });
   return {
-    host,
+    ...facts,
     regions,
     error: end > source.size ? pastTheEnd("a section", end, source.size) : undefined,
   };
@@ -88,7 +88,7 @@ async function elfLayout(source: ByteSource): Promise<Layout> {
   const lacksDeviceLink =
     sections.some(({ holds }) => holds === "unlinked fatbins") &&
     (await importsSymbol(source, elf, "__cudaRegisterLinkedBinary_"));
-  return { host: { kind, machine: MACHINES[header.u16(18)], lacksDeviceLink }, sections };
+  return { host: { kind, machine: MACHINES[header.u16(18)] }, lacksDeviceLink, sections };
 }
 
 const COFF_NAMES: Readonly<Record<string, Section["holds"]>> = {

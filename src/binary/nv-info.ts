@@ -12,6 +12,7 @@ export const EIATTR = {
   kparamInfo: 0x17,
   cbankParamSize: 0x19,
   maxregCount: 0x1b,
+  exitOffsets: 0x1c,
   regcount: 0x2f,
   ctaPerCluster: 0x3d,
   explicitCluster: 0x3e,
@@ -51,6 +52,8 @@ export interface KernelAttributes {
   /** Only from ABI version 8. */
   barriers: number;
   spills: number;
+  /** Where in its code the `EXIT` is, if it has only one. */
+  exitAt: number;
   takesSharedPointer: boolean;
 }
 
@@ -69,6 +72,7 @@ const READERS: Readonly<
   [EIATTR.maxregCount]: (into, info, at) => (into.registerBudget = info.u16(at)),
   [EIATTR.cbankParamSize]: (into, info, at) => (into.paramBytes = info.u16(at)),
   [EIATTR.numBarriers]: (into, info, at) => (into.barriers = info.u8(at)),
+  [EIATTR.exitOffsets]: (into, info, at) => info.u16(at - 2) === 4 && (into.exitAt = info.u32(at)),
   // Pairs of a kind and an offset in the code. The length of them all is just before them.
   [EIATTR.annotations](into, info, at) {
     for (let pair = at; pair < at + info.u16(at - 2); pair += 8) {
@@ -102,6 +106,7 @@ export function readKernelAttributes(info: Fields): KernelAttributes {
     paramBytes: 0,
     barriers: 0,
     spills: 0,
+    exitAt: Infinity,
     takesSharedPointer: false,
   };
   const params: Record<"ordinal" | "offset" | "size", number>[] = [];

@@ -82,7 +82,8 @@ async function findSignature(
   let [junk, scratch] = [false, new Uint8Array(0)];
   // Most fatbins directly follow another, so the first reads are small.
   for (let at = from, step = 56; at < source.size; at += step, step = Math.min(8 * step, 2 ** 18)) {
-    source.reached(at);
+    // Fatbins are only listed here. Their progress is that of opening them.
+    if (kinds.length > 1) source.reached(at);
     const size = step + SIGNATURES.fatbin.length - 1;
     if (scratch.length < size) scratch = new Uint8Array(size);
     const bytes = await source.upTo(at, size).readAll("a chunk", scratch);

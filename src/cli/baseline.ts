@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { ByteSource } from "../binary/byte-source.js";
 import { Baseline } from "../lint/baseline.js";
-import type { Accepts } from "../queries/file-result.js";
+import type { LintFileOptions } from "../queries/lint.js";
 import { counted, listedBriefly, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { slashPath } from "./paths.js";
@@ -24,12 +24,10 @@ export class BaselineFile {
     this.baseline = isWritten || !old ? new Baseline() : old;
   }
 
-  acceptsIn(file: string): Accepts {
+  acceptsIn(file: string): LintFileOptions["accepts"] {
     const path = slashPath(dirname(this.path), file);
-    return (found, place) =>
-      this.isWritten
-        ? this.baseline.add(found, path, place)
-        : this.baseline.accepts(found, path, place);
+    return (found) =>
+      this.isWritten ? this.baseline.add(found, path) : this.baseline.accepts(found, path);
   }
 
   async finish(terminal: Terminal): Promise<void> {

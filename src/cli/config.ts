@@ -5,7 +5,7 @@ import { type CustomRule, registryWith } from "../lint/custom-rules.js";
 import type { RuleConfig } from "../lint/rule.js";
 import { isCustomId } from "../lint/rules.js";
 import { type LintOptions, settingsOf } from "../lint/settings.js";
-import { checkedOverrides, type Override } from "../queries/lint-settings.js";
+import { checkedOverrides, type Override } from "../lint/overrides.js";
 import { toDriver } from "../targets/drivers.js";
 import { isRecord } from "../text/argument.js";
 import { didYouMean, listed, quote } from "../text/phrase.js";

@@ -2,7 +2,7 @@ import { isAbsolute, resolve } from "node:path";
 import type { Rule } from "../lint/rule.js";
 import { RULES } from "../lint/rules.js";
 import { allRules } from "../queries/explain.js";
-import { type FileResult, totalOf } from "../queries/file-result.js";
+import { type FileResult, totalOf } from "../input/file-result.js";
 import { lintMarkdown } from "../report/diagnostics-markdown.js";
 import { githubAnnotations } from "../report/github.js";
 import { toJson } from "../report/json.js";

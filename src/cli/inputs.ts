@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { mayHaveDeviceCode } from "../input/read-input.js";
+import { mayHaveDeviceCode } from "../input/list.js";
 import { compiledPathOf } from "../input/triton.js";
 import { displayName } from "../report/pretty.js";
 import { counted } from "../text/phrase.js";

@@ -1,8 +1,6 @@
 import type { Command } from "commander";
-import { gpusOf } from "../queries/options.js";
-import { describeGpu } from "../targets/gpus.js";
 import { toGpu } from "../targets/target.js";
-import { clip, listed, quote } from "../text/phrase.js";
+import { clip, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 /** It takes a few seconds where the driver must first wake the GPUs. */
 const TIMEOUT_SECONDS = 10;
@@ -62,18 +60,11 @@ function whyNoAnswer(failure: unknown): string {
 
 /** Puts this machine's GPUs in the place of `--gpu auto`. */
 export async function expandAuto(command: Command): Promise<void> {
-  const given = command.getOptionValue("gpu") as string | string[] | undefined;
-  if (![given].flat().includes("auto")) return;
+  const given = (command.getOptionValue("gpu") ?? []) as string[];
+  if (!given.includes("auto")) return;
   const local = await localGpus();
-  if (Array.isArray(given)) {
-    command.setOptionValue(
-      "gpu",
-      given.flatMap((gpu) => (gpu === "auto" ? local : gpu)),
-    );
-  } else if (gpusOf(local).length === 1) command.setOptionValue("gpu", local[0]);
-  else {
-    throw new UsageError(
-      `${command.name()} takes one GPU, and this machine has ${listed(gpusOf(local).map(describeGpu))}. Name one with --gpu.`,
-    );
-  }
+  command.setOptionValue(
+    "gpu",
+    given.flatMap((gpu) => (gpu === "auto" ? local : gpu)),
+  );
 }

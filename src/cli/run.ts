@@ -69,5 +69,6 @@ export async function run(args: readonly string[], streams: Streams = [0, 1, 2])
     else if (failure.exitCode !== 0) terminal.raiseStatus(FAILED);
   }
   terminal.clearProgress();
+  await terminal.pool.close();
   return terminal.status;
 }

@@ -1,13 +1,14 @@
 import { styleText } from "node:util";
+import type { ReadOptions } from "../input/options.js";
 import { Names } from "../names/names.js";
-import { countOf, type FileResult, InputError } from "../queries/file-result.js";
-import type { QueryOptions } from "../queries/options.js";
+import { countOf, type FileResult, InputError } from "../input/file-result.js";
 import { displayName, prettyDiagnostics } from "../report/pretty.js";
 import { paragraph, printableLines, type Theme } from "../report/theme.js";
 import { asUtf8 } from "../text/latin1.js";
 import { clip, printable } from "../text/phrase.js";
 import { Output } from "./output.js";
 import { recordBeside } from "./paths.js";
+import { WorkerPool } from "./pool.js";
 import { causeOf, FAILED, FINDINGS, type Status } from "./status.js";
 
 /** The descriptors of standard input, output and error. */
@@ -22,6 +23,7 @@ export class Terminal {
   readonly failures: string[] = [];
   /** The worst that anything has asked for. */
   status = 0;
+  readonly pool = new WorkerPool();
   private readonly stdout: Output;
   private readonly stderr: Output;
   private nextProgressAt = performance.now() + 500;
@@ -98,11 +100,12 @@ export class Terminal {
   }
 
   /** The options for reading a file. Formats that show source lines need `excerpts`. */
-  reading(file: string, excerpts = true): QueryOptions {
+  reading(file: string, excerpts = true): ReadOptions {
     return {
       file,
       excerpts,
       record: recordBeside(file),
+      pool: this.pool.size > 1 ? this.pool : undefined,
       onProgress: (done, total) => this.showProgress(file, done, total),
     };
   }

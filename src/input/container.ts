@@ -1,37 +1,32 @@
 import { BINARY_RULES, BinaryError, orError } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
-import { type Cubin, readCubin } from "../binary/cubin.js";
-import { Decompressor } from "../binary/decompress.js";
+import { readCubin } from "../binary/cubin.js";
 import type { FatbinEntry } from "../binary/fatbin.js";
 import { readHost, type Region } from "../binary/host.js";
-import { Expansion } from "../binary/limits.js";
+import { Expansion, requirePiece } from "../binary/limits.js";
 import { deviceCodeIn } from "../binary/search.js";
 import { platformOf } from "../binary/web-platform.js";
-import type { Image } from "../model/package.js";
-import type { SourceModule } from "../syntax/ast.js";
+import type { ImageLabel } from "../model/package.js";
 import { readEmbeddedModule } from "../syntax/read-modules.js";
 import { error, warning } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
 import { counted } from "../text/phrase.js";
 import { Folder } from "./folder.js";
-import type { FatbinPlace, ReadEvents, StoredFatbin, StoredImage } from "./input.js";
-import { fatbinsOfModule, fatbinsOfText } from "./text.js";
+import type { FatbinPlace, ReadEvents, StoredFatbin, StoredImage, PackedImage } from "./input.js";
+import { fatbinsOfModule, fatbinsOfText, labelOf } from "./text.js";
 import { type CodeFile, Unpacker } from "./unpack.js";
 
-/** Each fatbin of a binary or a folder: of cubins, fatbins, host files, and archives of those. */
-export function readContainer(
+/** The fatbins of each file in a binary or a folder: of cubins, fatbins, host files, and archives of those. */
+export function listContainer(
   input: ByteSource | Folder,
   events: ReadEvents,
-): AsyncGenerator<StoredFatbin> {
-  return new ContainerReader(events).read(input);
+): AsyncGenerator<readonly StoredFatbin[]> {
+  return new ContainerLister(events).list(input);
 }
 
-class ContainerReader {
+class ContainerLister {
   private readonly events: ReadEvents;
   private readonly expansion = new Expansion();
-  private readonly decompressor = new Decompressor(this.expansion);
-  /** The module whose text is in the decompressor's memory. */
-  private current: SourceModule | undefined;
   private hasReported = false;
   /** The members whose own data is damaged. What their formats then lack would only say the same. */
   private readonly incomplete = new Set<string | null>();
@@ -40,26 +35,24 @@ class ContainerReader {
     this.events = events;
   }
 
-  async *read(input: ByteSource | Folder): AsyncGenerator<StoredFatbin> {
+  async *list(input: ByteSource | Folder): AsyncGenerator<readonly StoredFatbin[]> {
     let readable = 0;
     const unreadable = new Map<string | null, number>();
     for await (const file of this.filesOf(input)) {
-      try {
-        for await (const fatbin of this.readFile(file)) {
+      for await (const fatbins of this.listFile(file)) {
+        for (const fatbin of fatbins) {
           const { member, library, images, isLeftOver } = fatbin;
-          if (images.some((image) => image.unreadable)) this.events.onUnread?.(library);
-          if (images.some(({ open }) => open)) {
+          if (images.some(({ state }) => state === "unreadable")) {
+            this.events.onLibrary?.(library, { isComplete: false });
+          }
+          if (images.some(({ load }) => load)) {
             readable++;
             this.noteUnreadableImages(fatbin);
           } else if (images.length > 0 && !isLeftOver) {
             unreadable.set(member, (unreadable.get(member) ?? 0) + 1);
           }
-          yield fatbin;
         }
-      } catch (failure) {
-        if (!(failure instanceof BinaryError)) throw failure;
-        this.report(failure, file.place);
-        if (file.format === "cubin") this.events.onLost?.(file.place.library, file.source.size);
+        yield fatbins;
       }
     }
     for (const [member, count] of unreadable) {
@@ -99,66 +92,82 @@ class ContainerReader {
 
   /** The driver may load such an image in the place of those beside it. It never loads LTO IR. */
   private noteUnreadableImages({ member, images }: StoredFatbin): void {
-    for (const image of images.filter(({ unreadable }) => unreadable)) {
+    for (const image of images.filter(({ state }) => state === "unreadable")) {
       const message =
         "the kernels of this image are not listed: it is of an unknown kind, or compressed or hidden in an unknown way.";
       this.events.onProblem(warning(BINARY_RULES.unreadable, message), { member, image });
     }
   }
 
-  private async *readFile({ source, format, place }: CodeFile): AsyncGenerator<StoredFatbin> {
-    if (format === "ptx") return yield* fatbinsOfText(source, place);
+  private async *listFile(file: CodeFile): AsyncGenerator<readonly StoredFatbin[]> {
+    const { source, format, place } = file;
+    const fatbins: StoredFatbin[] = [];
+    try {
+      if (format === "ptx") return yield* fatbinsOfText(source, place);
+      for await (const fatbin of this.fatbinsIn(source, format, place)) fatbins.push(fatbin);
+    } catch (failure) {
+      if (!(failure instanceof BinaryError)) throw failure;
+      this.report(failure, place);
+      if (format === "cubin") this.events.onLibrary?.(place.library, { lostBytes: source.size });
+    }
+    yield withLeftOvers(fatbins);
+  }
+
+  private async *fatbinsIn(
+    source: ByteSource,
+    format: Exclude<CodeFile["format"], "ptx">,
+    place: FatbinPlace,
+  ): AsyncGenerator<StoredFatbin> {
     if (format === "cubin") return yield await bareCubin(source, place);
-    if (format === "fatbin") return yield* this.readRegion({ source, holds: "fatbins" }, place);
+    if (format === "fatbin") return yield* this.listRegion({ source, holds: "fatbins" }, place);
     if (format === "cached ptx") {
       const module = readEmbeddedModule(await source.readAll("the module"));
-      return yield* fatbinsOfModule(module, place, { open: async () => module });
+      return yield* fatbinsOfModule(module, place, {
+        ...labelOf(module),
+        load: async () => module,
+      });
     }
-    const { host, regions, error: failure } = await readHost(source, format);
+    const { host, lacksDeviceLink, regions, error: failure } = await readHost(source, format);
     if (this.events.loadableOnly && host.kind === "object") return;
     if (failure) this.report(failure, place);
-    const hasLinkedCode = regions.some(({ holds }) => holds === "fatbins");
+    this.events.onLibrary?.(place.library, { host, lacksDeviceLink });
     const ofObjects = {
-      role: host.kind === "program" && !host.lacksDeviceLink ? "relinked" : "unlinked",
-      isLeftOver: hasLinkedCode && !host.lacksDeviceLink,
+      role: host.kind === "program" && !lacksDeviceLink ? "relinked" : "unlinked",
+      isLeftOver: regions.some(({ holds }) => holds === "fatbins") && !lacksDeviceLink,
     } as const;
     for (const region of regions) {
       const own = { fatbins: {}, data: { role: "data" } as const, "unlinked fatbins": ofObjects };
-      yield* this.readRegion(region, { ...place, host, ...own[region.holds] });
+      yield* this.listRegion(region, { ...place, host, ...own[region.holds] });
     }
   }
 
-  private async *readRegion(region: Region, place: FatbinPlace): AsyncGenerator<StoredFatbin> {
+  private async *listRegion(region: Region, place: FatbinPlace): AsyncGenerator<StoredFatbin> {
     for await (const found of deviceCodeIn(region, this.expansion)) {
       if (found instanceof BinaryError) this.report(found, place);
-      else if (found.kind === "lost") this.events.onLost?.(place.library, found.bytes);
-      else if (found.kind === "cubin") {
+      else if (found.kind === "lost") {
+        this.events.onLibrary?.(place.library, { lostBytes: found.bytes });
+      } else if (found.kind === "cubin") {
         const fatbin = await orError(() => bareCubin(found.source, place));
         if (fatbin instanceof BinaryError) this.report(fatbin, place);
         else yield fatbin;
       } else {
-        const imageOf = (entry: FatbinEntry): StoredImage => this.imageOf(entry, place);
+        const imageOf = (entry: FatbinEntry): StoredImage => this.imageOf(entry);
         const byObject = groupBy(found.entries, ({ object }) => object);
         const own = byObject.get(undefined) ?? [];
         byObject.delete(undefined);
         yield { origin: "container", ...place, images: own.map(imageOf) };
         // These are not alternatives but parts, so each is held as the object that it came from.
         for (const input of byObject.values()) {
-          yield {
-            origin: "container",
-            ...place,
-            role: "relinked",
-            isPart: true,
-            images: input.map(imageOf),
-          };
+          const images = input.map(imageOf);
+          yield { origin: "container", ...place, role: "relinked", isPart: true, images };
         }
       }
     }
   }
 
-  private imageOf(entry: FatbinEntry, place: FatbinPlace): StoredImage {
-    const { kind, arch, version, encoding, payload, size, length } = entry;
-    const label: Image = {
+  private imageOf(entry: FatbinEntry): StoredImage {
+    const { kind, arch, version, encoding, payload, size, length, options } = entry;
+    const label: ImageLabel = {
       kind,
       arch,
       isa: kind === "ptx" ? version : null,
@@ -168,46 +177,36 @@ class ContainerReader {
         compressed: { with: encoding, from: size },
       }),
     };
-    if (kind === "lto") return label;
-    if (encoding === "unknown" || kind === "unknown") return { ...label, unreadable: true };
-    return {
-      ...label,
-      open: async () => {
-        const opened = await orError(() => this.openEntry(entry));
-        if (!(opened instanceof BinaryError)) return opened;
-        this.report(opened, place, label);
-        return undefined;
-      },
+    if (kind === "lto") return { ...label, state: "listed" };
+    if (encoding === "unknown" || kind === "unknown") return { ...label, state: "unreadable" };
+    const load = async (): Promise<PackedImage> => {
+      requirePiece("the image", size);
+      if (encoding !== "stored") this.expansion.add("the image", size);
+      payload.reached(payload.size);
+      return { kind, encoding, size, options, payload: await payload.readAll("the image") };
     };
+    return { ...label, state: "listed", load };
   }
 
-  private async openEntry(entry: FatbinEntry): Promise<SourceModule | Cubin> {
-    this.current?.text.release();
-    this.current = undefined;
-    const bytes = await this.decompressor.payloadOf(entry);
-    if (entry.kind === "cubin") return readCubin(bytes);
-    return (this.current = { ...readEmbeddedModule(bytes), ptxasOptions: entry.options });
-  }
-
-  private report(
-    { rule, message }: BinaryError,
-    { member, library }: FatbinPlace,
-    image?: Image,
-  ): void {
+  private report({ rule, message }: BinaryError, { member, library }: FatbinPlace): void {
     this.hasReported = true;
-    this.events.onUnread?.(library);
+    this.events.onLibrary?.(library, { isComplete: false });
     if (this.incomplete.has(member) && rule === BINARY_RULES.damaged) return;
-    this.events.onProblem(error(rule, message), { member, ...(image && { image }) });
+    this.events.onProblem(error(rule, message), { member });
   }
+}
+
+/** A device link for no real GPU leaves an empty fatbin. The objects are then all the code that there is. */
+function withLeftOvers(fatbins: readonly StoredFatbin[]): readonly StoredFatbin[] {
+  const isLinkEmpty =
+    fatbins.some(({ role, images }) => !role && images.length === 0) &&
+    !fatbins.some(({ isPart }) => isPart);
+  return isLinkEmpty ? fatbins.map(({ isLeftOver: _, ...fatbin }) => fatbin) : fatbins;
 }
 
 async function bareCubin(source: ByteSource, place: FatbinPlace): Promise<StoredFatbin> {
   const cubin = await readCubin(await source.readAll("the cubin"));
-  const image = { kind: "cubin", arch: cubin.arch, isa: null, bytes: source.size } as const;
-  return {
-    origin: "container",
-    ...place,
-    bare: true,
-    images: [{ ...image, open: async () => cubin }],
-  };
+  const label = { kind: "cubin", arch: cubin.arch, isa: null, bytes: source.size } as const;
+  const images = [{ ...label, state: "listed", load: async () => cubin } as const];
+  return { origin: "container", ...place, bare: true, images };
 }

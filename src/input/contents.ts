@@ -2,16 +2,19 @@ import { definitionsOf, kernelHeaders, takesSharedPointer } from "../analysis/ke
 import { Bodies } from "../analysis/module/bodies.js";
 import { comesFromDriver, isExported, symbolsOf } from "../analysis/module/symbols.js";
 import type { Cubin } from "../binary/cubin.js";
+import type { KernelDefinition } from "../model/kernel.js";
 import type { ImageContents, ImageSizes } from "../model/package.js";
 import { isKernel, type PtxFunction, type SourceModule } from "../syntax/ast.js";
 import { printHeader } from "../syntax/print.js";
-import { sourceFiles } from "../syntax/source-lines.js";
+import { sourceFiles, sourceLinesOf } from "../syntax/source-lines.js";
 import { locate, type Diagnostic } from "../text/diagnostic.js";
+import { getOrAdd } from "../text/group.js";
 import { detach } from "../text/source-text.js";
 
 /** What to keep of an image. */
 export interface Detail {
-  readonly keeps: (kernel: string) => boolean;
+  /** Whether to keep where each kernel is in its source. */
+  readonly sources?: boolean | undefined;
   /** Whether to keep each kernel's printed header. */
   readonly headers?: boolean | undefined;
   readonly sizes?: boolean | undefined;
@@ -33,13 +36,18 @@ export function contentsOfModule(
   detail: Detail,
 ): ImageContents {
   const { functions, variables, text } = module;
-  const kept = functions.filter((fn) => isKernel(fn) && detail.keeps(fn.header.name));
+  const kept = functions.filter(isKernel);
+  const sourceOf = detail.sources && sourceLinesOf(module);
   const headers = kept.map(({ header }) => header);
   const kernels = definitionsOf(module, bodies, headers).map((kernel, index) => ({
     ...kernel,
     name: detach(kernel.name),
     params: kernel.params.map((param) => ({ ...param, name: detach(param.name!) })),
-    source: { ...kernel.source!, ...(detail.headers && { header: printHeader(headers[index]!) }) },
+    source: {
+      ...kernel.source!,
+      ...(sourceOf && { from: sourceOf(kernel.name) }),
+      ...(detail.headers && { header: printHeader(headers[index]!) }),
+    },
   }));
   const relocatable = /(?:^|\s)(?:-c|--compile-only)(?!\S)/.test(module.ptxasOptions);
   // In a whole program, ptxas only warns of an `.extern` variable, and defines it.
@@ -78,11 +86,21 @@ export function contentsOfModule(
   };
 }
 
-export function contentsOfCubin(cubin: Cubin, { keeps, sizes, isFile }: Detail): ImageContents {
+/** `layouts` has the lists of parameters so far. Most kernels repeat one, and then share it. */
+export function contentsOfCubin(
+  cubin: Cubin,
+  { sizes, isFile }: Detail,
+  layouts: Map<string, KernelDefinition["params"]>,
+): ImageContents {
   const { kernels, cuda, isLinked, isEmpty, undefinedSymbols } = cubin;
-  const all = sizes ? cubin.sizes() : undefined;
+  const shared = (params: KernelDefinition["params"]): KernelDefinition["params"] =>
+    getOrAdd(
+      layouts,
+      params.reduce((key, { offset, size }) => `${key} ${offset} ${size}`, ""),
+      () => params,
+    );
   return {
-    kernels: kernels.filter(({ name }) => keeps(name)),
+    kernels: kernels.map((kernel) => ({ ...kernel, params: shared(kernel.params) })),
     cuda,
     errors: [],
     relocatable: !isLinked,
@@ -91,9 +109,7 @@ export function contentsOfCubin(cubin: Cubin, { keeps, sizes, isFile }: Detail):
     defines: kernels.length > 0 ? "kernels" : isEmpty ? "nothing" : "other",
     sharedPointerIn: kernels.find((kernel) => kernel.takesSharedPointer)?.name,
     isFromPython: !!isFile && cubin.isFromPython(),
-    ...(all && {
-      sizes: { ...all, kernelBytes: all.kernelBytes.filter((_, at) => keeps(kernels[at]!.name)) },
-    }),
+    ...(sizes && { sizes: cubin.sizes() }),
   };
 }
 

@@ -2,7 +2,7 @@ import { BinaryError, orError } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
 import type { Member } from "../binary/member.js";
 import { groupBy, sum } from "../text/group.js";
-import { type FileInput, type Input, sourceOf } from "./input.js";
+import { type FileInput, type Input, sourceOf, isStream } from "./input.js";
 import { compiledPathOf, launchRecordOf, parseTritonRecord, recordPathOf } from "./triton.js";
 
 /** A file of a folder. If it cannot be opened, reading it throws a BinaryError. */
@@ -88,4 +88,13 @@ export type AnyInput = FileInput | Folder;
 /** In the place of a file that cannot be read, so that its reader says why. */
 export function unreadableSource(failure: BinaryError): ByteSource {
   return new ByteSource({ size: 1, read: () => Promise.reject(failure) });
+}
+
+export function sizeOfInput(input: AnyInput): number | undefined {
+  if (input instanceof Folder) return input.size;
+  return typeof input === "string"
+    ? input.length
+    : isStream(input)
+      ? undefined
+      : sourceOf(input).size;
 }

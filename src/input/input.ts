@@ -1,6 +1,7 @@
 import { ByteSource } from "../binary/byte-source.js";
 import type { Cubin } from "../binary/cubin.js";
-import type { Fatbin, Image, LaunchRecord, Place } from "../model/package.js";
+import type { FatbinEntry } from "../binary/fatbin.js";
+import type { Fatbin, Image, LaunchRecord, Place, Library, ImageLabel } from "../model/package.js";
 import type { SourceModule } from "../syntax/ast.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { encodeLatin1 } from "../text/latin1.js";
@@ -11,29 +12,30 @@ export type Input = string | Uint8Array | Blob;
 /** One file: a Blob or bytes, a file on disk, or a stream that is known to be text. */
 export type FileInput = Input | ByteSource | AsyncIterable<Uint8Array>;
 
-/** An image that can be opened. What `open` gives is good only until the next image is opened. */
-export interface StoredImage extends Image {
-  /** Absent if its contents cannot be had. It gives nothing after it has reported damage. */
-  readonly open?: () => Promise<SourceModule | Cubin | undefined>;
+/** The payload of a fatbin's entry, as plain data that can go to another thread. */
+export interface PackedImage extends Pick<FatbinEntry, "kind" | "encoding" | "size" | "options"> {
+  readonly payload: Uint8Array;
 }
+
+/** An image that has been listed. A file of its own is parsed by then, since it has no label. */
+export type StoredImage = Image & {
+  /** Absent if its contents cannot be had. It throws a BinaryError, and works only until the next file is listed. */
+  readonly load?: () => Promise<PackedImage | SourceModule | Cubin>;
+};
 
 export type StoredFatbin = Fatbin<StoredImage>;
 
 export interface ReadEvents {
   /** What is wrong with a binary. The rest of the file is still read. */
   readonly onProblem: (problem: Diagnostic, place: Place) => void;
-  /** Gets each library of which a part may hold code that is not given. Null is the file itself. */
-  readonly onUnread?: (library: string | null) => void;
-  /** Gets the bytes of a damaged fatbin or cubin that are in no image. */
-  readonly onLost?: (library: string | null, bytes: number) => void;
-  /** Gets each library of a compressed package, with its bytes before and after compression. */
-  readonly onPacked?: (library: string | null, bytes: number, packedBytes: number) => void;
+  /** Gets what is learnt of a library, a part at a time. Null is the file itself. */
+  readonly onLibrary?: (path: string | null, facts: Partial<Library>) => void;
   /** How many bytes of the file have been read, and its size if that is known. */
   readonly onProgress?: ((done: number, total: number | undefined) => void) | undefined;
   /** What Triton's cache says of the file's kernel. */
   readonly record?: LaunchRecord | undefined;
   /** Passes over what no program can load: objects, and the archives inside a package. */
-  readonly loadableOnly?: boolean;
+  readonly loadableOnly?: boolean | undefined;
 }
 
 export function isCubin(opened: SourceModule | Cubin): opened is Cubin {
@@ -50,7 +52,7 @@ export function sourceOf(input: Input | ByteSource): ByteSource {
 }
 
 /** Nothing for a text file, whose lines say where a diagnostic is. */
-export function placeOf({ origin, member }: Fatbin<Image>, image: Image): Place | undefined {
+export function placeOf({ origin, member }: Fatbin<Image>, image: ImageLabel): Place | undefined {
   return origin === "container" || member !== null ? { member, image } : undefined;
 }
 

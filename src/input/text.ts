@@ -29,7 +29,7 @@ export async function* fatbinsOfText(
   input: FileInput,
   place: FatbinPlace,
   onProgress?: ReadEvents["onProgress"],
-): AsyncGenerator<StoredFatbin> {
+): AsyncGenerator<StoredFatbin[]> {
   for await (const text of splitInput(input, onProgress)) yield* withShortLivedTree(text, place);
 }
 
@@ -37,9 +37,12 @@ export async function* fatbinsOfText(
  * Lets go of the tree once its fatbins have been used. A waiting loop still holds its last fatbin,
  * and the collector would copy the whole tree while the next module is scanned.
  */
-function* withShortLivedTree(text: ModuleText, place: FatbinPlace): Generator<StoredFatbin> {
+function* withShortLivedTree(text: ModuleText, place: FatbinPlace): Generator<StoredFatbin[]> {
   let module: SourceModule | undefined = readModule(text);
-  yield* fatbinsOfModule(module, place, { open: async () => module ?? usedTooLate() });
+  yield fatbinsOfModule(module, place, {
+    ...labelOf(module),
+    load: async () => module ?? usedTooLate(),
+  });
   module = undefined;
 }
 
@@ -61,16 +64,15 @@ function splitInput(
   return splitStream(chunks(), new Splitter(buffer));
 }
 
-/** A module as a fatbin of one, with `access` in its image; and then each cubin that a dump lists. */
+/** A module as a fatbin of one, and then each cubin that a dump lists. */
 export function fatbinsOfModule(
   module: SourceModule,
   place: FatbinPlace = { member: null, library: null },
-  access: Pick<StoredImage, "open" | "contents"> = {},
+  ptx: StoredImage = labelOf(module),
 ): StoredFatbin[] {
   const origin = module.dump ? "dump" : place.member === null ? "text" : "container";
-  const ptx = { ...labelOf(module), ...access };
   const cubins = (module.dump?.cubins ?? []).map((name): Image => {
-    return { kind: "cubin", arch: archOfWord(name), isa: null, bytes: 0 };
+    return { kind: "cubin", arch: archOfWord(name), isa: null, bytes: 0, state: "listed" };
   });
   const hasPtx = !module.dump || ptx.isa || ptx.arch || module.diagnostics.length > 0;
   return [...(hasPtx ? [ptx] : []), ...cubins].map((image) => ({
@@ -81,11 +83,12 @@ export function fatbinsOfModule(
   }));
 }
 
-function labelOf(module: SourceModule): Image {
+export function labelOf(module: SourceModule): Image {
   return {
     kind: "ptx",
     arch: targetOf(module)?.arch,
     isa: module.version?.isa ?? null,
     bytes: module.text.length,
+    state: "listed",
   };
 }

@@ -103,7 +103,9 @@ export class Unpacker {
       if (!(failure instanceof BinaryError) || failure.rule !== BINARY_RULES.damaged) throw failure;
       this.report(failure, place);
     }
-    if (packedBytes) this.events.onPacked?.(place.member, done, packedBytes);
+    if (packedBytes) {
+      this.events.onLibrary?.(place.member, { packed: { bytes: done, packedBytes } });
+    }
     return done > 0 ? spool.source() : undefined;
   }
 

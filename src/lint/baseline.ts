@@ -1,13 +1,17 @@
-import type { Place } from "../model/package.js";
 import { withoutBuildHashes, withoutVersion } from "../names/build-hash.js";
 import { isRecord } from "../text/argument.js";
-import type { Diagnostic } from "../text/diagnostic.js";
+import type { LocatedDiagnostic } from "../text/diagnostic.js";
 import { jsonObjectIn } from "../text/json.js";
 import { UsageError } from "../text/usage-error.js";
 import { isWorse } from "./rule.js";
 import { isAssemblerError, RULES } from "./rules.js";
 
 const VERSION = 1;
+
+type Placed = Omit<LocatedDiagnostic, "related"> & {
+  readonly member?: string | null;
+  readonly arch?: string | null;
+};
 
 /** The findings of one rule in one kernel, or in no kernel of a library. */
 export interface BaselineEntry {
@@ -44,24 +48,24 @@ export class Baseline {
   }
 
   /** Gives false for a finding that cannot be accepted: code that does not assemble, or was not read. */
-  add(found: Diagnostic, path: string, place: Place | undefined): boolean {
+  add(found: Placed, path: string): boolean {
     if (!canAccept(found)) return false;
-    const own = entryOf(found, path, place);
+    const own = entryOf(found, path);
     const entry = this.entries.get(keyOf(own)) ?? own;
-    const [figures, where] = [{ ...entry.figures }, whereOf(found, place)];
+    const [figures, where] = [{ ...entry.figures }, whereOf(found)];
     if (found.value !== undefined && !isWithin(found, figures[where])) figures[where] = found.value;
     this.entries.set(keyOf(own), found.value === undefined ? entry : { ...entry, figures });
     return true;
   }
 
   /** Whether the finding is known, and its figure is no worse. */
-  accepts(found: Diagnostic, path: string, place: Place | undefined): boolean {
-    const entry = canAccept(found) && this.entries.get(keyOf(entryOf(found, path, place)));
+  accepts(found: Placed, path: string): boolean {
+    const entry = canAccept(found) && this.entries.get(keyOf(entryOf(found, path)));
     if (!entry) return false;
     this.used.add(entry);
     if (found.value === undefined) return true;
     const { figures = {} } = entry;
-    const known = figures[whereOf(found, place)];
+    const known = figures[whereOf(found)];
     // On a new architecture, a kernel may be as bad as it is on another.
     return (known === undefined && entry.kernel !== null ? Object.values(figures) : [known]).some(
       (figure) => isWithin(found, figure),
@@ -84,19 +88,16 @@ export class Baseline {
   }
 }
 
-function canAccept(found: Diagnostic): boolean {
+function canAccept(found: Placed): boolean {
   // What is about nothing in the file says that a rule could not judge it.
-  const isFinding = (found.kernel ?? found.value ?? found.span) !== undefined;
+  const isFinding =
+    (found.kernel ?? found.value) !== undefined || found.endLine > 1 || found.endColumn > 1;
   return isFinding && !isAssemblerError(found) && !found.rule.startsWith("binary/");
 }
 
 /** A text file is known by its path. A binary is known by its own name, since it is built in many places. */
-function entryOf(
-  { rule, kernel }: Diagnostic,
-  path: string,
-  place: Place | undefined,
-): BaselineEntry {
-  const library = place ? (place.member ?? path.split("/").at(-1)!) : path;
+function entryOf({ rule, kernel, member }: Placed, path: string): BaselineEntry {
+  const library = member !== undefined ? (member ?? path.split("/").at(-1)!) : path;
   return {
     rule,
     library: withoutVersion(library),
@@ -108,11 +109,11 @@ function keyOf({ rule, library, kernel }: BaselineEntry): string {
   return JSON.stringify([rule, library, kernel]);
 }
 
-function whereOf({ gpu }: Diagnostic, place: Place | undefined): string {
-  return gpu ?? place?.image?.arch?.toNvccArch() ?? "all";
+function whereOf({ gpu, arch }: Placed): string {
+  return gpu ?? arch ?? "all";
 }
 
-function isWithin({ rule, value }: Diagnostic, figure: number | undefined): boolean {
+function isWithin({ rule, value }: Placed, figure: number | undefined): boolean {
   return (
     figure !== undefined && !isWorse(value!, figure, RULES.find(({ id }) => id === rule)?.limit)
   );

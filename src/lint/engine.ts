@@ -1,9 +1,12 @@
 import { recordOf } from "../analysis/kernel/kernels.js";
 import type { PlannedLaunch } from "../analysis/launch/launch.js";
 import type { Link } from "../analysis/link/link.js";
+import { resolve } from "../analysis/load/resolve.js";
 import { Bodies } from "../analysis/module/bodies.js";
-import { archOf } from "../analysis/module/compatibility.js";
+import { archOf, ARCH_RULES } from "../analysis/module/compatibility.js";
 import type { KernelDefinition } from "../model/kernel.js";
+import { type Image, type Package, fatbinsOf } from "../model/package.js";
+import { nothingLoads } from "../report/sentences/failure.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { findDirective } from "../syntax/directive.js";
 import { nameSpan } from "../syntax/header-text.js";
@@ -27,9 +30,10 @@ import type {
   Nothing,
   Rule,
   RuleInfo,
+  KernelContext,
 } from "./rule.js";
+import { ruleNamed } from "./rules.js";
 import { DEFAULT_SETTINGS, limitOf, settingOf, type Settings } from "./settings.js";
-import { Unjudged } from "./unjudged.js";
 
 /** The user's setting, or else the finding's own severity, or else the rule's. Nothing if it is off. */
 export function severityOf(
@@ -44,6 +48,13 @@ export function severityOf(
   return setting === "off" ? undefined : setting;
 }
 
+export function mayBeOn(rule: Rule, settings: Settings): boolean {
+  return (
+    !!severityOf(rule, settings) ||
+    settings.overrides.some(({ rules }) => (rules[rule.id] ?? "off") !== "off")
+  );
+}
+
 type Reported<F> = F & { readonly rule: string; readonly severity: Severity };
 
 /** The one loop: it asks each rule that is on, and gives each finding its rule and its severity. */
@@ -56,9 +67,7 @@ function runRules<
 >(settings: Settings, ask: (rule: Rule) => Iterable<F> | undefined): Reported<F>[] {
   const found: Reported<F>[] = [];
   for (const rule of settings.registry) {
-    const mayBeOn =
-      severityOf(rule, settings) ?? settings.overrides.some(({ rules }) => rule.id in rules);
-    for (const finding of (mayBeOn && ask(rule)) || []) {
+    for (const finding of (mayBeOn(rule, settings) && ask(rule)) || []) {
       const severity = severityOf(rule, settings, finding.severity, finding.kernel);
       if (severity) found.push(Object.assign({ rule: rule.id, severity }, finding, { severity }));
     }
@@ -71,7 +80,6 @@ export function lintModule(
   module: SourceModule,
   settings: Settings,
   bodies = new Bodies(module),
-  unjudged?: Unjudged,
 ): Diagnostic[] {
   const contexts = contextsOf(module, bodies, settings);
   // Whatever another rule found in the bytes of a binary would be noise.
@@ -79,9 +87,9 @@ export function lintModule(
   const isText = module.diagnostics.every(({ rule }) => rule !== id);
   const found = runRules(settings, (rule) =>
     isText || rule.id === id
-      ? mergedFindings(rule, contexts, (context) =>
-          findingsOf(rule, context, settings, unjudged),
-        ).map((finding) => withKernel(finding, module))
+      ? mergedFindings(rule, contexts, (context) => findingsOf(rule, context, settings)).map(
+          (finding) => withKernel(finding, module),
+        )
       : [],
   );
   return found.some(({ kernel }) => kernel) ? withSources(found, sourceLinesOf(module)) : found;
@@ -110,25 +118,14 @@ function withKernel<F extends Pick<Diagnostic, "span" | "kernel">>(
 }
 
 /** The kernels of a cubin, on each GPU that loads it or else for its own architecture. */
-export function lintCompiled(
-  kernels: readonly KernelDefinition[],
-  arch: GpuArch,
-  settings: Settings,
-  unjudged?: Unjudged,
-): Diagnostic[] {
-  const places = (settings.destinations.length > 0 ? settings.destinations : [undefined]).map(
-    (destination) => ({
-      arch,
-      destination,
-      limits: gpuAt((destination ? archOf(destination) : arch).base)?.limits,
-    }),
-  );
+export function lintCompiled({ arch, contents }: Image, settings: Settings): Diagnostic[] {
+  const [kernels, places] = [contents?.kernels ?? [], placesOf(arch, settings)];
   return runRules(settings, function* (rule) {
-    if (!rule.checkKernel && !rule.needs) return;
+    if (!rule.checkKernel) return;
     for (const kernel of kernels) {
       const said: string[] = [];
       for (const place of places) {
-        const finding = kernelFinding(rule, kernel, place, settings, unjudged);
+        const finding = kernelFinding(rule, kernel, place, settings);
         if (!finding || said.includes(finding.message)) continue;
         said.push(finding.message);
         const { directive, instead: _, message, ...rest } = finding;
@@ -155,25 +152,63 @@ export function lintWholeFile(file: Omit<FileContext, "limit">, settings: Settin
   );
 }
 
-function kernelFinding(
+type KernelPlace = Pick<Context, "arch" | "limits" | "destination">;
+
+export function placesOf(arch: GpuArch | undefined, { destinations }: Settings): KernelPlace[] {
+  return (destinations.length > 0 ? destinations : [undefined]).map((destination) => ({
+    arch,
+    destination,
+    limits: gpuAt((destination ? archOf(destination) : arch)?.base ?? 0)?.limits,
+  }));
+}
+
+/** Nothing if the rule is off for this kernel. */
+export function kernelContext(
   rule: Rule,
-  kernel: KernelDefinition,
-  { arch, limits, destination }: Pick<Context, "arch" | "limits" | "destination">,
+  { name }: KernelDefinition,
+  { arch, limits, destination }: KernelPlace,
   settings: Settings,
-  unjudged: Unjudged | undefined,
-): KernelFinding | Nothing {
-  if (settings.overrides.length > 0 && !severityOf(rule, settings, undefined, kernel.name)) {
+): KernelContext | undefined {
+  if (settings.overrides.length > 0 && !severityOf(rule, settings, undefined, name)) {
     return undefined;
   }
-  const context = {
+  return {
     arch,
     limits,
     gpu: destination instanceof GpuArch ? undefined : destination,
-    record: recordOf(settings, kernel.name),
-    limit: limitOf(rule, settings, kernel.name),
+    record: recordOf(settings, name),
+    limit: limitOf(rule, settings, name),
   };
-  unjudged?.add(rule, kernel, context);
-  return rule.checkKernel?.(kernel, context);
+}
+
+function kernelFinding(
+  rule: Rule,
+  kernel: KernelDefinition,
+  place: KernelPlace,
+  settings: Settings,
+): KernelFinding | Nothing {
+  const context = kernelContext(rule, kernel, place, settings);
+  return context && rule.checkKernel!(kernel, context);
+}
+
+/** The problems of a binary have rule ids, so the user's settings apply to them too. */
+export function configured<D extends Pick<Diagnostic, "rule" | "severity">>(
+  found: D,
+  settings: Settings,
+): D | undefined {
+  if (!found.rule.startsWith("binary/")) return found;
+  const severity = severityOf({ id: found.rule, severity: found.severity }, settings);
+  return severity && { ...found, severity };
+}
+
+/** An error for each destination that no image of a dump or a binary suits. */
+export function lintAlternatives(file: Package, settings: Settings): Diagnostic[] {
+  const rule = ARCH_RULES.incompatibleTarget;
+  const severity = severityOf(ruleNamed(rule), settings);
+  if (!severity || fatbinsOf(file).every(({ origin }) => origin === "text")) return [];
+  return settings.destinations
+    .filter((to) => resolve(file, to).every(({ image }) => !image))
+    .map((to) => ({ rule, severity, message: nothingLoads(file, to) }));
 }
 
 export function lintLink(link: Link, settings: Settings): Reported<LinkFinding>[] {
@@ -210,16 +245,11 @@ function mergedFindings(
   }));
 }
 
-function* findingsOf(
-  rule: Rule,
-  context: Context,
-  settings: Settings,
-  unjudged: Unjudged | undefined,
-): Generator<Finding> {
+function* findingsOf(rule: Rule, context: Context, settings: Settings): Generator<Finding> {
   yield* rule.check?.(context) ?? readerDiagnostics(context, rule);
-  if (!rule.checkKernel && !rule.needs) return;
+  if (!rule.checkKernel) return;
   for (const [header, kernel] of context.kernels) {
-    const finding = kernelFinding(rule, kernel, context, settings, unjudged);
+    const finding = kernelFinding(rule, kernel, context, settings);
     if (!finding) continue;
     const { directive, instead, ...rest } = finding;
     const stated = directive && findDirective(header, directive);

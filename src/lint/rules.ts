@@ -184,7 +184,7 @@ export function isConfigurable({ checkLaunch, check, checkKernel }: Rule): boole
   return !checkLaunch || !!check || !!checkKernel;
 }
 
-export function isAssemblerError(diagnostic: Diagnostic): boolean {
+export function isAssemblerError(diagnostic: Pick<Diagnostic, "rule" | "severity">): boolean {
   return isError(diagnostic) && !!BY_ID.get(diagnostic.rule)?.blocksAssembly;
 }
 

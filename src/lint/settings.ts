@@ -1,17 +1,14 @@
 import type { Destination } from "../analysis/module/compatibility.js";
 import type { LaunchRecord } from "../model/package.js";
 import { GpuArch } from "../targets/gpu-arch.js";
-import { type Target, toGpu } from "../targets/target.js";
-import { existingArch, type Toolkit, toolkitNamed } from "../targets/toolkits.js";
-import { requireObject } from "../text/argument.js";
+import { type Target, allGpus } from "../targets/target.js";
+import { existingArch, type Toolkit, toolkitNamed, archsOf } from "../targets/toolkits.js";
+import { requireObject, type Some } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { type CustomRule, registryWith } from "./custom-rules.js";
 import { type Rule, RULE_SETTINGS, type RuleConfig, type RuleSetting } from "./rule.js";
 import { isConfigurable, ruleNamed, RULES } from "./rules.js";
-
-/** Takes one value or several. */
-export type Some<T> = T | readonly T[] | undefined;
 
 export interface LintOptions {
   /** Architectures to assemble for, taken literally. */
@@ -65,7 +62,13 @@ export function settingsOf(options: LintOptions): Settings {
   const registry = registryWith(customRules);
   const choices = choicesOf(rules, registry);
   const archs = [arch].flat().map((name) => existingArch(name, toolkit));
-  const destinations = [...archs, ...[gpu].flat().map((name) => toGpu(name))];
+  const gpus = allGpus(gpu);
+  // A newer GPU takes a toolkit's PTX. One that the toolkit has dropped takes nothing of it.
+  const oldest = toolkit ? Math.min(...archsOf(toolkit).map(({ base }) => base)) : 0;
+  for (const { sm } of gpus.filter((each) => each.sm < oldest)) {
+    existingArch(new GpuArch(sm), toolkit);
+  }
+  const destinations = [...archs, ...gpus];
   return { destinations, toolkit, registry, ...choices, overrides: [] };
 }
 

@@ -2,8 +2,8 @@ import type { KernelDefinition } from "../model/kernel.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { type Diagnostic, warning } from "../text/diagnostic.js";
 import { getOrAdd } from "../text/group.js";
-import { detach } from "../text/source-text.js";
-import type { KernelContext, Rule } from "./rule.js";
+import { fileRulesOf, placesOf, mayBeOn, kernelContext } from "./engine.js";
+import type { Rule } from "./rule.js";
 import type { Settings } from "./settings.js";
 
 /** Follows which kernels of a file each rule could not judge in any image, so that a pass is no guess. */
@@ -12,17 +12,28 @@ export class Unjudged {
   private readonly withoutGpu = new Set<Rule>();
   private readonly hasGpu: boolean;
 
-  constructor({ destinations }: Settings) {
-    this.hasGpu = destinations.some((to) => !(to instanceof GpuArch));
+  constructor(settings: Settings) {
+    this.hasGpu = settings.destinations.some((to) => !(to instanceof GpuArch));
+    for (const rule of fileRulesOf(settings)) {
+      if (rule.needsGpu && !this.hasGpu) this.withoutGpu.add(rule);
+    }
   }
 
-  /** For a rule that is on, and the kernel that it was asked about. */
-  add(rule: Rule, kernel?: KernelDefinition, context?: KernelContext): void {
-    if (rule.needsGpu && !this.hasGpu) this.withoutGpu.add(rule);
-    else if (rule.needs && kernel && context) {
-      const judged = getOrAdd(this.kernels, rule, () => new Map());
-      if (!judged.get(kernel.name)) {
-        judged.set(detach(kernel.name), rule.needs.isMetBy(kernel, context));
+  /** The kernels of an image, under the settings that it was linted with. */
+  add(kernels: readonly KernelDefinition[], arch: GpuArch | undefined, settings: Settings): void {
+    const places = placesOf(arch, settings);
+    for (const rule of settings.registry.filter((each) => each.needs && mayBeOn(each, settings))) {
+      for (const kernel of kernels) {
+        const contexts = places.flatMap(
+          (place) => kernelContext(rule, kernel, place, settings) ?? [],
+        );
+        if (contexts.length === 0) continue;
+        if (rule.needsGpu && !this.hasGpu) this.withoutGpu.add(rule);
+        else {
+          const judged = getOrAdd(this.kernels, rule, () => new Map());
+          const isMet = contexts.some((context) => rule.needs!.isMetBy(kernel, context));
+          if (!judged.get(kernel.name)) judged.set(kernel.name, isMet);
+        }
       }
     }
   }

@@ -1,4 +1,5 @@
 import type { ParameterType, PointeeSpace } from "../syntax/ast.js";
+import type { SourceLine } from "../text/diagnostic.js";
 
 /** A block, grid or cluster with all three dimensions. */
 export interface Shape {
@@ -29,6 +30,8 @@ export interface KernelDefinition {
   /** Whether it is `static`, so that a kernel of its name in another fatbin is another kernel. */
   readonly isLocal: boolean;
   readonly takesSharedPointer: boolean;
+  /** Whether it has no parameters and does nothing. A library launches one to see whether code runs. */
+  readonly isProbe: boolean;
   /** For a cubin. */
   readonly compiled?: CompiledFigures;
   /** For PTX. */
@@ -60,6 +63,8 @@ export interface SourceFacts extends RegisterOptions {
   readonly hasDynamicShared: boolean;
   /** Whether its `.target` has `texmode_independent`, as the output of OpenCL compilers does. */
   readonly isOpenCl: boolean;
+  /** Its first `.loc`, where a reader asked for it. */
+  readonly from?: SourceLine | undefined;
   /** The printed header, where a reader asked for it. */
   readonly header?: string;
 }
@@ -110,4 +115,6 @@ export interface ListedKernel extends LaunchBounds {
   readonly dynamicSharedBytes?: number | null;
   /** With a GPU: in percent, at the required or else the best block. Null for PTX. */
   readonly occupancy?: number | null;
+  /** With several GPUs: the capability of the one that this is for. */
+  readonly gpu?: string;
 }

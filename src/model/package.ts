@@ -1,7 +1,7 @@
 import { GpuArch } from "../targets/gpu-arch.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { KernelDefinition } from "./kernel.js";
-import type { ModuleSymbol } from "./symbol.js";
+import type { ModuleSymbol, CompiledSymbol } from "./symbol.js";
 
 // What is kept of a file once it is read: plain data, with no text and no AST.
 //
@@ -10,7 +10,8 @@ import type { ModuleSymbol } from "./symbol.js";
 /** `lto` is LTO IR, which only the linker reads. */
 export type ImageKind = "ptx" | "cubin" | "lto" | "unknown";
 
-export interface Image {
+/** What the header of a fatbin's entry says. */
+export interface ImageLabel {
   readonly kind: ImageKind;
   /** A cubin's architecture, or a module's `.target`. PTX may have none. */
   readonly arch: GpuArch | undefined;
@@ -22,13 +23,17 @@ export interface Image {
   readonly entryBytes?: number;
   /** For an image that is compressed. */
   readonly compressed?: { readonly with: "lz4" | "zstd"; readonly from: number };
-  /** For a cubin that was not opened: the toolkit of the cubins that were built with it. */
-  readonly cuda?: string | undefined;
-  /** Absent if the image was not needed, or cannot be read. */
-  readonly contents?: ImageContents | undefined;
-  /** Set if its kind or its compression is not known, or if it turned out to be damaged. */
-  readonly unreadable?: boolean;
 }
+
+/**
+ * An image is `listed` until it is opened. LTO IR, and the cubins that a dump names, stay so. It is
+ * `unreadable` if its kind or its compression is not known, or if it turns out to be damaged.
+ */
+export type Image = ImageLabel &
+  (
+    | { readonly state: "listed" | "unreadable"; readonly contents?: undefined }
+    | { readonly state: "opened"; readonly contents: ImageContents }
+  );
 
 export interface ImageContents {
   readonly kernels: readonly KernelDefinition[];
@@ -46,6 +51,8 @@ export interface ImageContents {
   readonly defines: "kernels" | "other" | "nothing";
   /** A kernel with a `.ptr .shared` parameter, for which the driver refuses the whole image. */
   readonly sharedPointerIn?: string | undefined;
+  /** The functions and variables of a cubin that is not yet linked. */
+  readonly symbols?: readonly CompiledSymbol[] | undefined;
   /** For a bare image: whether it was compiled from Python as the program ran, as Triton does. */
   readonly isFromPython?: boolean;
   /** Present if it was asked for. */
@@ -97,8 +104,6 @@ export interface Host {
   /** A shared library is a `program` too: both are past the host's linker. */
   readonly kind: "program" | "object";
   readonly machine?: Machine | undefined;
-  /** Set if it has objects of `-rdc` that no device link took, so that it cannot be opened. */
-  readonly lacksDeviceLink?: boolean;
 }
 
 /** What Triton's cache says of every launch of a kernel. */
@@ -110,19 +115,63 @@ export interface LaunchRecord {
   readonly cooperative: boolean;
 }
 
+/** A shared library, a program, a static archive, an object, or a file that is only device code. */
+export interface Library {
+  /** Inside its package. Null for the file that was named. */
+  readonly path: string | null;
+  readonly host?: Host | undefined;
+  /** Set if it has objects of `-rdc` that no device link took, so that it cannot be opened. */
+  readonly lacksDeviceLink?: boolean | undefined;
+  /** False if a part of it is damaged or was not read. */
+  readonly isComplete: boolean;
+  /** The bytes of damaged fatbins and cubins that are in no image. */
+  readonly lostBytes?: number;
+  /** In a compressed package: its bytes before and after that compression. */
+  readonly packed?: { readonly bytes: number; readonly packedBytes: number };
+  readonly fatbins: readonly Fatbin[];
+}
+
 /** A wheel, a conda package, a folder, or else the one file that was named. */
 export interface Package {
-  readonly fatbins: readonly Fatbin[];
-  /** The libraries of which some part is damaged or was not read. Null is the file itself. */
-  readonly unread: readonly (string | null)[];
+  readonly libraries: readonly Library[];
   /** Set for files that were given as one set. Those that share kernels are alternatives. */
   readonly isSet?: boolean;
+}
+
+export function fatbinsOf({ libraries }: Package): Fatbin[] {
+  return libraries.flatMap(({ fatbins }) => fatbins);
+}
+
+export function isComplete({ libraries }: Package): boolean {
+  return libraries.every((library) => library.isComplete);
+}
+
+/** A copy in which the contents of each opened image are changed. */
+export function withContents<P extends Package>(
+  of: P,
+  change: (contents: ImageContents, image: Image, fatbin: Fatbin) => ImageContents,
+): P {
+  const changed = (fatbin: Fatbin): Fatbin => ({
+    ...fatbin,
+    images: fatbin.images.map((image) =>
+      image.contents ? { ...image, contents: change(image.contents, image, fatbin) } : image,
+    ),
+  });
+  return {
+    ...of,
+    libraries: of.libraries.map((each) => ({ ...each, fatbins: each.fatbins.map(changed) })),
+  };
+}
+
+/** Fatbins that are held apart from their file, as a package of one library. */
+export function packageOf(fatbins: readonly Fatbin[]): Package {
+  return { libraries: [{ path: null, isComplete: true, fatbins }] };
 }
 
 /** Where in a file something is. */
 export interface Place {
   readonly member: string | null;
-  readonly image?: Image;
+  readonly image?: ImageLabel;
 }
 
 /** A kernel, and the image that defines it. */

@@ -30,3 +30,18 @@ export type ModuleSymbol = {
 );
 
 export type FunctionSymbol = Extract<ModuleSymbol, { kind: "entry" | "func" }>;
+
+/** A function or a variable of a cubin that is not yet linked, with its own figures. */
+export interface CompiledSymbol {
+  readonly name: string;
+  readonly isLocal: boolean;
+  readonly registers: number;
+  readonly frameBytes: number;
+  /** Null where the toolkit did not record them. */
+  readonly spills: number | null;
+  /** The functions that it calls by name. */
+  readonly calls: readonly string[];
+  /** The prototypes by which it calls through a pointer, and by which it can be called so. */
+  readonly callsAny: readonly string[];
+  readonly calledAs: string | undefined;
+}

@@ -5,22 +5,19 @@ import { boundsOf } from "../analysis/kernel/merge-kernels.js";
 import { resolveFatbin } from "../analysis/load/resolve.js";
 import { byArch, fits } from "../analysis/load/select-image.js";
 import type { AnyInput } from "../input/folder.js";
-import { isAssemblerError } from "../lint/rules.js";
 import type { ListedKernel } from "../model/kernel.js";
-import type { KernelCopy } from "../model/package.js";
+import { type KernelCopy, fatbinsOf } from "../model/package.js";
 import { Names } from "../names/names.js";
 import { shortenName } from "../names/shorten.js";
-import { isFromReader, isParseError } from "../syntax/reader-rules.js";
 import { ARCHS_BY_LAYOUT } from "../targets/allocation.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
-import type { Diagnostic } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
 import { quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { KernelPlaces, type MemberOption } from "./choose-kernel.js";
-import { countOf, type FileResult, InputError } from "./file-result.js";
-import { optionalArch, optionalPattern, type QueryOptions } from "./options.js";
-import { everyImage, readPackage } from "./read-package.js";
+import { KernelPlaces, type MemberOption, namesMeant } from "../input/choose-kernel.js";
+import { countOf, type FileResult, InputError } from "../input/file-result.js";
+import { optionalArch, optionalPattern, type ReadOptions } from "../input/options.js";
+import { readPackage } from "../input/reader.js";
 
 export interface BindingsOptions extends MemberOption {
   /** Needed where the offsets or the bounds depend on the architecture. */
@@ -31,15 +28,19 @@ export interface BindingsOptions extends MemberOption {
 /** Each kernel once, with the layout that a host must use. Throws an InputError if there is none. */
 export async function kernelsToBind(
   input: AnyInput,
-  options: BindingsOptions & QueryOptions,
+  options: BindingsOptions & ReadOptions,
 ): Promise<
   FileResult & { readonly kernels: readonly ListedKernel[]; readonly notes: readonly string[] }
 > {
   const arch = optionalArch(options.arch);
   const names = new Names();
   const pattern = optionalPattern(options.kernel, names);
-  const reading = { opens: everyImage, reports: affectsLayout, filter: { names, pattern } };
-  const { result, fatbins } = await readPackage(input, reading, options);
+  const file = await readPackage(input, { about: "all", reports: "layout" }, options);
+  const [{ result }, fatbins, meant] = [
+    file,
+    fatbinsOf(file),
+    await namesMeant(file, names, pattern),
+  ];
   try {
     if (countOf(result, "error") > 0) {
       throw new UsageError("cannot write bindings for a file with errors");
@@ -47,14 +48,16 @@ export async function kernelsToBind(
     pattern?.requireMatch();
     const places = new KernelPlaces(fatbins);
     const byName = groupBy(
-      places.select(distinctKernels(fatbins), options.member),
+      places.select(
+        distinctKernels(fatbins).filter(({ name }) => meant.has(name)),
+        options.member,
+      ),
       ({ name }) => name,
     );
-    const wanted = pattern?.select(byName.keys()) ?? new Set(byName.keys());
-    if (wanted.size === 0) throw new UsageError("no kernel is defined here");
+    if (byName.size === 0) throw new UsageError("no kernel is defined here");
 
     const notes: string[] = [];
-    const kernels = [...wanted].map((name) => {
+    const kernels = [...byName.keys()].map((name) => {
       const shown = quote(shortenName(names.demangle(name), 60));
       const candidates = byName
         .get(name)!
@@ -78,11 +81,6 @@ export async function kernelsToBind(
   } catch (failure) {
     throw failure instanceof UsageError ? new InputError(failure.message, result) : failure;
   }
-}
-
-/** How the file was saved, and a missing preamble, change no header. */
-function affectsLayout(diagnostic: Diagnostic): boolean {
-  return isFromReader(diagnostic) ? isParseError(diagnostic) : isAssemblerError(diagnostic);
 }
 
 /** For an architecture: of each fatbin, the image that is loaded, and the PTX, which has the types. */

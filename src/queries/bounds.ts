@@ -1,9 +1,10 @@
 import { listKernel } from "../analysis/kernel/kernels.js";
 import { ranked, type Ranking, SORT_KEYS } from "../analysis/kernel/ranking.js";
 import { bestOccupancy } from "../analysis/launch/block-sizes.js";
-import { nothingLoads } from "../analysis/load/describe-failure.js";
+import { Reader } from "../input/reader.js";
+import { nothingLoads } from "../report/sentences/failure.js";
 import { copiesOf } from "../analysis/load/loaded-kernel.js";
-import { resolve, resolveFatbin } from "../analysis/load/resolve.js";
+import { resolve } from "../analysis/load/resolve.js";
 import { ARCH_RULES, type Destination } from "../analysis/module/compatibility.js";
 import type { AnyInput } from "../input/folder.js";
 import type { ListedKernel } from "../model/kernel.js";
@@ -11,21 +12,28 @@ import type { Fatbin, KernelCopy } from "../model/package.js";
 import type { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import { GpuArch } from "../targets/gpu-arch.js";
-import { type Target, toGpu } from "../targets/target.js";
-import { requireArgument, requireCount } from "../text/argument.js";
+import { capabilityOf } from "../targets/gpus.js";
+import { type Target } from "../targets/target.js";
+import { requireArgument, requireCount, type Some } from "../text/argument.js";
 import { warning } from "../text/diagnostic.js";
 import { listed } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { ContentsSummary, type ImageGroup } from "./contents-summary.js";
-import { DiagnosticList, type FileResult } from "./file-result.js";
-import { flagOf, optionalArch, optionalPattern, type QueryOptions } from "./options.js";
-import { readFatbins, type Reading } from "./read-package.js";
+import { ContentsSummary, type ImageGroup } from "../analysis/size/contents-summary.js";
+import { type FileResult } from "../input/file-result.js";
+import {
+  flagOf,
+  optionalArch,
+  optionalPattern,
+  gpusOf,
+  driverOf,
+  type ReadOptions,
+} from "../input/options.js";
 
 export interface BoundsOptions extends Ranking {
   /** Gives the offsets and budgets of PTX for this, and lists only the images of a binary for it. */
   readonly arch?: GpuArch | string | undefined;
-  /** Lists only the images that this GPU would load. */
-  readonly gpu?: Target | string | undefined;
+  /** Lists only the images that these GPUs would load. */
+  readonly gpu?: Some<Target | string>;
   /** A name, mangled or not, with `*` as the wildcard. */
   readonly kernel?: string | undefined;
   /** Adds `demangled` to each kernel. */
@@ -48,7 +56,8 @@ export type KernelSink = (
 export class KernelLister {
   readonly names = new Names();
   readonly pattern: KernelPattern | undefined;
-  private readonly destination: Destination | undefined;
+  private readonly destinations: readonly Destination[];
+  private readonly driver: number | undefined;
   private readonly demangles: boolean;
   private readonly ranking: Ranking;
 
@@ -67,7 +76,8 @@ export class KernelLister {
     if (arch !== undefined && gpu !== undefined) {
       throw new UsageError("give an architecture or a GPU, not both");
     }
-    this.destination = gpu === undefined ? optionalArch(arch) : toGpu(gpu);
+    this.destinations = gpu === undefined ? [optionalArch(arch) ?? []].flat() : gpusOf(gpu);
+    this.driver = driverOf({ gpu });
     this.pattern = optionalPattern(kernel, this.names);
     this.demangles = flagOf("demangle", demangle);
   }
@@ -75,7 +85,7 @@ export class KernelLister {
   /** As `list`, in the order and the number that were asked for. */
   async listRanked(
     input: AnyInput,
-    options: QueryOptions,
+    options: ReadOptions,
     sink: (kernels: readonly ListedKernel[]) => void,
   ): Promise<Omit<BoundsResult, "kernels">> {
     const { sort, top = Infinity } = this.ranking;
@@ -91,16 +101,18 @@ export class KernelLister {
 
   async list(
     input: AnyInput,
-    options: QueryOptions,
+    options: ReadOptions,
     sink: KernelSink,
   ): Promise<Omit<BoundsResult, "kernels">> {
-    const diagnostics = new DiagnosticList(options);
+    const { destinations, driver } = this;
+    const about = destinations.length > 0 ? "loaded" : "linked";
+    const reader = new Reader({ about, destinations, driver }, options);
     const summary = new ContentsSummary();
     /** Kernels that match only by a short name, and so count only if the file has nothing better. */
     const deferred: Parameters<KernelSink>[] = [];
     let hasFullMatch = false;
-    for await (const copies of this.copiesOf(input, diagnostics, summary)) {
-      const { full, short } = await this.matching(copies);
+    for await (const [copies, to] of this.copiesOf(input, reader, summary)) {
+      const { full, short } = await this.matching(copies, to);
       const inContainer = copies[0]?.fatbin.origin === "container";
       hasFullMatch ||= full.length > 0;
       if (full.length > 0) await sink(full, inContainer);
@@ -108,43 +120,43 @@ export class KernelLister {
     }
     for (const batch of hasFullMatch ? [] : deferred) await sink(...batch);
     const contents = summary.result();
-    return { ...diagnostics.result(), ...(contents.length > 0 && { contents }) };
+    return { ...reader.diagnostics.result(), ...(contents.length > 0 && { contents }) };
   }
 
   /** The kernels of one image at a time. For text, an architecture only sets the layout. */
   private async *copiesOf(
     input: AnyInput,
-    diagnostics: DiagnosticList,
+    reader: Reader,
     summary: ContentsSummary,
-  ): AsyncGenerator<KernelCopy[]> {
-    const to = this.destination;
-    const listsAll = ({ origin }: Fatbin): boolean =>
-      !to || (origin !== "container" && to instanceof GpuArch);
-    const opens: Reading["opens"] = (fatbin) => {
-      if (listsAll(fatbin)) return fatbin.isLeftOver ? [] : fatbin.images;
-      return [resolveFatbin(fatbin, to!).image ?? []].flat();
-    };
+  ): AsyncGenerator<[KernelCopy[], Destination | undefined]> {
+    const { destinations, driver } = this;
+    const [first] = destinations;
     const alternatives: Fatbin[] = [];
-    for await (const fatbin of readFatbins(input, { opens }, diagnostics)) {
-      if (fatbin.origin === "container" && !fatbin.isLeftOver) summary.add(fatbin);
-      if (!listsAll(fatbin)) alternatives.push(fatbin);
-      else {
-        for (const image of fatbin.images) {
-          yield copiesOf({ fatbin, image, kernels: image.contents?.kernels ?? [] });
+    for await (const fatbin of reader.read(input)) {
+      const { origin, images, isLeftOver } = fatbin;
+      if (origin === "container") summary.add(fatbin);
+      if (first && (origin === "container" || !(first instanceof GpuArch))) {
+        alternatives.push(fatbin);
+      } else {
+        for (const image of isLeftOver ? [] : images) {
+          yield [copiesOf({ fatbin, image, kernels: image.contents?.kernels ?? [] }), first];
         }
       }
     }
-    if (alternatives.length === 0) return;
-    const loads = resolve(alternatives, to!);
-    yield* loads.map(copiesOf);
-    if (loads.some(({ image }) => image)) return;
-    diagnostics.add([warning(ARCH_RULES.incompatibleTarget, nothingLoads(alternatives, to!))]);
+    const file = { libraries: reader.librariesWith(alternatives) };
+    for (const to of alternatives.length > 0 ? destinations : []) {
+      const loads = resolve(file, to, driver);
+      for (const load of loads) yield [copiesOf(load), to];
+      if (loads.some(({ image }) => image)) continue;
+      reader.diagnostics.add([warning(ARCH_RULES.incompatibleTarget, nothingLoads(file, to))]);
+    }
   }
 
   private async matching(
     copies: readonly KernelCopy[],
+    to: Destination | undefined,
   ): Promise<Record<"full" | "short", ListedKernel[]>> {
-    const { pattern, names, demangles, destination: to } = this;
+    const { pattern, names, demangles, destinations } = this;
     if (pattern || demangles) await names.prepare(copies.map(({ definition }) => definition));
     const groups: Record<"full" | "short", ListedKernel[]> = { full: [], short: [] };
     for (const copy of copies) {
@@ -157,7 +169,10 @@ export class KernelLister {
         gpu ? new GpuArch(gpu.sm, copy.image.arch?.suffix) : (to as GpuArch | undefined),
       );
       const kernel = gpu
-        ? Object.assign(listing, { occupancy: bestOccupancy(listing, gpu) })
+        ? Object.assign(listing, {
+            occupancy: bestOccupancy(listing, gpu),
+            ...(destinations.length > 1 && { gpu: capabilityOf(gpu.sm) }),
+          })
         : listing;
       groups[match].push(
         demangles

@@ -1,6 +1,14 @@
-import { countByJit, type Coverage, coverageOf, loadedImages } from "../analysis/load/coverage.js";
-import { notesOf, reasonOf, summaryOf } from "../analysis/load/describe-coverage.js";
-import { describeFailure } from "../analysis/load/describe-failure.js";
+import { kernelNames } from "../analysis/kernel/identity.js";
+import {
+  countByJit,
+  type Coverage,
+  coverageOf,
+  loadedImages,
+  driverToInstall,
+} from "../analysis/load/coverage.js";
+import { namesMeant } from "../input/choose-kernel.js";
+import { notesOf, reasonOf, summaryOf } from "../report/sentences/coverage.js";
+import { describeFailure } from "../report/sentences/failure.js";
 import type { Gap } from "../analysis/load/gaps.js";
 import { inventoryOf } from "../analysis/load/inventory.js";
 import { imagesOf } from "../analysis/load/resolve.js";
@@ -14,30 +22,21 @@ import {
   VERDICTS,
 } from "../analysis/load/verdict.js";
 import type { AnyInput } from "../input/folder.js";
-import { isAssemblerError } from "../lint/rules.js";
-import type { Some } from "../lint/settings.js";
 import type { CudaError } from "../model/load.js";
-import type { Fatbin, Image } from "../model/package.js";
+import { type Image, fatbinsOf, packageOf, type Package, isComplete } from "../model/package.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
-import { NEWEST_DRIVER } from "../targets/drivers.js";
+import { NEWEST_DRIVER, type DriverOption } from "../targets/drivers.js";
 import { capabilityOf, type Gpu, GPUS } from "../targets/gpus.js";
 import type { Target } from "../targets/target.js";
 import { releaseOf } from "../targets/toolkits.js";
-import { requireArgument } from "../text/argument.js";
+import { requireArgument, type Some, stringsOf } from "../text/argument.js";
 import { INSTRUCTIONS_UNCHECKED } from "../text/caveat.js";
 import { groupBy } from "../text/group.js";
 import { type HowToGive, withFlag } from "../text/how-to-give.js";
-import { countOf, type FileResult } from "./file-result.js";
-import {
-  driverOf,
-  type DriverOption,
-  gpusOf,
-  optionalPattern,
-  type QueryOptions,
-  stringsOf,
-} from "./options.js";
-import { everyImage, imagesFor, kernelNames, type ReadFile, readPackage } from "./read-package.js";
+import { countOf, type FileResult } from "../input/file-result.js";
+import { driverOf, gpusOf, optionalPattern, type ReadOptions } from "../input/options.js";
+import { type ReadFile, readPackage } from "../input/reader.js";
 
 export interface CompatOptions extends DriverOption {
   /** Without it, every GPU is listed. */
@@ -152,19 +151,14 @@ export class CompatChecker {
     );
   }
 
-  async read(input: AnyInput, options: QueryOptions): Promise<ReadFile> {
-    const { names, pattern } = this;
-    // A kernel that is asked for may be in an image that no other question would open.
-    const reading = pattern
-      ? { opens: everyImage, filter: { names, pattern } }
-      : { opens: imagesFor(this.gpus, this.driver) };
-    return readPackage(input, { ...reading, reports: isAssemblerError }, options);
+  read(input: AnyInput, options: ReadOptions): Promise<ReadFile> {
+    return readPackage(input, { about: "all", reports: "assembly" }, options);
   }
 
-  async check({ result, ...file }: ReadFile): Promise<CompatResult> {
-    const { gpus, driver } = this;
-    const inventory = inventoryOf(file, await this.countedKernels(file.fatbins));
-    const fatbins = file.fatbins.filter(({ isLeftOver }) => !isLeftOver);
+  async check(file: ReadFile): Promise<CompatResult> {
+    const [gpus, driver, { result }] = [this.gpus, this.driver, file];
+    const inventory = inventoryOf(file, await this.countedKernels(file));
+    const fatbins = fatbinsOf(file).filter(({ isLeftOver }) => !isLeftOver);
     const images = imagesOf(fatbins).sort((a, b) => (a.arch?.base ?? 0) - (b.arch?.base ?? 0));
     const modules = groupBy(
       images.filter(({ kind }) => kind === "ptx"),
@@ -180,10 +174,7 @@ export class CompatChecker {
         const image = group[0]!;
         const release = image.isa === null ? undefined : releaseOf(image.isa);
         const alone = inventoryOf(
-          {
-            fatbins: [{ origin: "text", member: null, library: null, images: [image] }],
-            unread: [],
-          },
+          packageOf([{ origin: "text", member: null, library: null, images: [image] }]),
           () => false,
         );
         return {
@@ -201,13 +192,10 @@ export class CompatChecker {
     };
   }
 
-  private async countedKernels(
-    fatbins: readonly Fatbin[],
-  ): Promise<((name: string) => boolean) | undefined> {
+  private async countedKernels(file: Package): Promise<((name: string) => boolean) | undefined> {
     if (!this.pattern && this.exceptions.length === 0) return undefined;
-    const all = kernelNames(fatbins);
-    await this.names.prepare([...all].map((name) => ({ name })));
-    const wanted = this.pattern?.select(all) ?? all;
+    const wanted = await namesMeant(file, this.names, this.pattern);
+    const all = kernelNames(fatbinsOf(file));
     const excepted = this.exceptions.map((pattern) => pattern.select(all));
     return (name) => wanted.has(name) && !excepted.some((names) => names.has(name));
   }
@@ -221,7 +209,7 @@ export class CompatChecker {
     const missing = gaps.flatMap(({ kernel }) => kernel?.name ?? []).sort();
     const problems = this.problemsOf(gaps, coverage);
     const cannotCount = unlisted.loaded || unlisted.others || inventory.ltoOnly > 0;
-    const isWhole = problems.length === 0 && inventory.unread.length === 0 && loads;
+    const isWhole = problems.length === 0 && isComplete(inventory) && loads;
     return {
       ...verdictOf(coverage),
       served: unlisted.loaded ? null : served.size,
@@ -256,12 +244,15 @@ export class CompatChecker {
   }
 
   /** One for each member and reason: the worst first, and then the largest. */
-  private problemsOf(gaps: readonly Gap[], { gpu, verdict }: Coverage): LoadProblem[] {
+  private problemsOf(gaps: readonly Gap[], coverage: Coverage): LoadProblem[] {
+    const { gpu, verdict } = coverage;
+    const needed = gaps.some(({ cause }) => cause === "driver") ? driverToInstall(coverage) : 0;
     const described = [...groupBy(gaps, ({ failure }) => failure)].flatMap(([failure, same]) => {
       const words = describeFailure(failure, {
         gpu,
         fatbin: same[0]!.fatbin,
         howToGive: this.howToGive,
+        needed,
       });
       return same.map((gap) => ({ ...gap, ...words }));
     });
@@ -311,7 +302,7 @@ export class CompatChecker {
 }
 
 /** Several files as one, in which each is a member. */
-export function together(files: readonly ReadFile[]): ReadFile {
+export function together(files: readonly ReadFile[], hasLost = false): ReadFile {
   const names = files.map(({ result }) => result.file);
   const within = (file: string, member: string | null | undefined): string =>
     member ? `${file}/${member}` : file;
@@ -322,17 +313,20 @@ export function together(files: readonly ReadFile[]): ReadFile {
     })),
   );
   const result = { file: names.join(", "), files: names, diagnostics };
-  const fatbins = files.flatMap((file) =>
-    file.fatbins.map((fatbin) => ({
-      ...fatbin,
-      member: within(file.result.file, fatbin.member),
-      library: within(file.result.file, fatbin.library),
-    })),
+  const libraries = files.flatMap(({ result: { file }, libraries: own }) =>
+    own.map((library) => {
+      const path = within(file, library.path);
+      const fatbins = library.fatbins.map((each) => ({
+        ...each,
+        member: within(file, each.member),
+        library: path,
+      }));
+      return { ...library, path, fatbins };
+    }),
   );
-  const unread = files.flatMap((file) =>
-    file.unread.map((library) => within(file.result.file, library)),
-  );
-  return { result, fatbins, unread, isSet: true };
+  // A file that could not be opened may have had what the others lack.
+  const lost = hasLost ? [{ path: null, isComplete: false, fatbins: [] }] : [];
+  return { result, libraries: [...libraries, ...lost], bytes: undefined, isSet: true };
 }
 
 function verdictOf(coverage: Coverage): GpuVerdict {

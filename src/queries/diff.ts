@@ -1,23 +1,17 @@
 import { changesBetween } from "../analysis/diff/diff.js";
-import {
-  CHANGE_KINDS,
-  type ChangeKind,
-  type InterfaceChange,
-  isForTheWorse,
-} from "../analysis/diff/kernel-changes.js";
+import { CHANGE_KINDS, type ChangeKind, isForTheWorse } from "../analysis/diff/kernel-changes.js";
 import { copiesIn } from "../analysis/kernel/identity.js";
 import type { AnyInput } from "../input/folder.js";
-import type { Some } from "../lint/settings.js";
+import type { ReadOptions } from "../input/options.js";
 import type { CompiledFigures } from "../model/kernel.js";
-import type { Fatbin } from "../model/package.js";
-import { isParseError } from "../syntax/reader-rules.js";
+import { type Fatbin, isComplete, fatbinsOf } from "../model/package.js";
+import { describeChange, type InterfaceChange } from "../report/sentences/changes.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
-import { GPUS } from "../targets/gpus.js";
+import { type Some, stringsOf } from "../text/argument.js";
 import { didYouMean, listed, printable, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { countOf, type FileResult, InputError } from "./file-result.js";
-import { type QueryOptions, stringsOf } from "./options.js";
-import { imagesFor, type ReadFile, readPackage } from "./read-package.js";
+import { countOf, type FileResult, InputError } from "../input/file-result.js";
+import { type ReadFile, readPackage } from "../input/reader.js";
 
 export interface DiffOptions {
   /** Compares for this architecture alone. */
@@ -47,23 +41,23 @@ export function compareSides(
   arch: GpuArch | undefined,
   failOn: readonly ChangeKind[],
 ): DiffResult {
-  const changes = changesBetween(old.fatbins, current.fatbins, arch);
+  const changes = changesBetween(old, current, arch).map(describeChange);
   const skipped = [old.result, current.result].filter(({ diagnostics }) => diagnostics.length > 0);
-  const isComplete = old.unread.length + current.unread.length === 0;
+  const isWhole = isComplete(old) && isComplete(current);
   return {
     file: current.result.file,
     oldFile: old.result.file,
     breaking: changes.some(({ breaking }) => breaking),
     changes,
     ...(skipped.length > 0 && { skipped }),
-    isComplete,
+    isComplete: isWhole,
     passes:
-      isComplete &&
+      isWhole &&
       !changes.some(
         (change) => change.breaking || (failOn.includes(change.kind) && isForTheWorse(change)),
       ),
     notes: failOn.flatMap((kind) => {
-      const lacking = [old, current].find(({ fatbins }) => !showsFigure(fatbins, kind));
+      const lacking = [old, current].find((file) => !showsFigure(fatbinsOf(file), kind));
       return lacking
         ? `\`${kind}\` was not compared: ${printable(lacking.result.file)} has no cubin that records it.`
         : [];
@@ -72,14 +66,9 @@ export function compareSides(
 }
 
 /** Throws an InputError for a file that cannot be read whole. */
-export async function readSide(
-  input: AnyInput,
-  arch: GpuArch | undefined,
-  options: QueryOptions,
-): Promise<ReadFile> {
-  const opens = imagesFor(arch ? [...GPUS, arch] : GPUS);
-  const file = await readPackage(input, { opens, reports: isParseError }, options);
-  const { result, fatbins } = file;
+export async function readSide(input: AnyInput, options: ReadOptions): Promise<ReadFile> {
+  const file = await readPackage(input, { about: "all", reports: "syntax" }, options);
+  const [{ result }, fatbins] = [file, fatbinsOf(file)];
   // A kernel that was not read would look like one that was removed.
   if (countOf(result, "error") > 0) {
     throw new InputError("cannot compare a file that cannot be read whole", result);

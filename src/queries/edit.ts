@@ -3,7 +3,7 @@ import type { ByteSource } from "../binary/byte-source.js";
 import type { Input } from "../input/input.js";
 import { modulesOfInput } from "../input/text.js";
 import { lintModule } from "../lint/engine.js";
-import { settingsOf, type LintOptions, type Settings, type Some } from "../lint/settings.js";
+import { settingsOf, type LintOptions, type Settings } from "../lint/settings.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import type { SourceModule } from "../syntax/ast.js";
@@ -16,12 +16,13 @@ import {
 import { editModule, removeDirective, setDirective } from "../syntax/edit.js";
 import { parseDirective, PtxSyntaxError } from "../syntax/parse-node.js";
 import { isParseError } from "../syntax/reader-rules.js";
+import { type Some, stringsOf } from "../text/argument.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { listed, nearest, quote } from "../text/phrase.js";
 import { detach } from "../text/source-text.js";
 import { UsageError } from "../text/usage-error.js";
-import { countOf, DiagnosticList } from "./file-result.js";
-import { optionalString, stringsOf, type QueryOptions } from "./options.js";
+import { countOf, DiagnosticList } from "../input/file-result.js";
+import { optionalString, type QueryOptions } from "../input/options.js";
 import { replacement, rewrite, type RewriteResult, type TextSink } from "./rewrite.js";
 
 /** The lint options decide what counts as an error that the edit adds. */

@@ -23,18 +23,18 @@ import {
 import type { LoadedKernel } from "../analysis/load/loaded-kernel.js";
 import { lintLaunch } from "../lint/engine.js";
 import { moduleErrors } from "../lint/rules/launch/loading.js";
-import type { Some } from "../lint/settings.js";
 import type { ListedKernel, Shape } from "../model/kernel.js";
 import type { Dim3 } from "../syntax/directive.js";
+import type { DriverOption } from "../targets/drivers.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { capabilityOf, describeGpu, type Gpu } from "../targets/gpus.js";
-import { requireCount } from "../text/argument.js";
+import { requireCount, type Some } from "../text/argument.js";
 import { INSTRUCTIONS_UNCHECKED } from "../text/caveat.js";
 import { type Diagnostic, isError } from "../text/diagnostic.js";
 import { type HowToGive, withFlag } from "../text/how-to-give.js";
 import { UsageError } from "../text/usage-error.js";
-import type { MemberOption } from "./choose-kernel.js";
-import { type DriverOption, flagOf } from "./options.js";
+import type { MemberOption } from "../input/choose-kernel.js";
+import { flagOf } from "../input/options.js";
 
 export interface LaunchOptions extends DriverOption, MemberOption {
   /** May be left out if the file has one kernel. */

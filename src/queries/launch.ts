@@ -1,67 +1,63 @@
 import { type DistinctKernel, distinctKernels, sizesOf } from "../analysis/kernel/identity.js";
 import { byFatbin, loadedKernel, type LoadedKernel } from "../analysis/load/loaded-kernel.js";
-import { resolve, resolveFatbin } from "../analysis/load/resolve.js";
+import { resolve, imagesOf } from "../analysis/load/resolve.js";
+import { isCode } from "../analysis/load/select-image.js";
 import type { AnyInput } from "../input/folder.js";
-import type { Some } from "../lint/settings.js";
 import type { Load } from "../model/load.js";
-import type { Fatbin, Image } from "../model/package.js";
+import { type Fatbin, fatbinsOf } from "../model/package.js";
 import type { KernelPattern } from "../names/kernel-pattern.js";
 import { Labels } from "../names/labels.js";
 import { Names } from "../names/names.js";
 import { plainName } from "../names/shorten.js";
-import { isFromReader, isParseError } from "../syntax/reader-rules.js";
-import { type Target, toGpu } from "../targets/target.js";
-import { requireArgument } from "../text/argument.js";
+import { isFromReader } from "../syntax/reader-rules.js";
+import { type Target, allGpus } from "../targets/target.js";
+import { requireArgument, type Some } from "../text/argument.js";
 import { groupBy } from "../text/group.js";
 import { listedBriefly, printable, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { KernelPlaces } from "./choose-kernel.js";
-import { InputError } from "./file-result.js";
+import { KernelPlaces, namesMeant } from "../input/choose-kernel.js";
+import { InputError } from "../input/file-result.js";
 import { judgeLaunch, type LaunchOptions, type LaunchResult } from "./judge-launch.js";
-import { driverOf, optionalPattern, type QueryOptions } from "./options.js";
-import { everyImage, imagesFor, kernelNames, readPackage } from "./read-package.js";
+import { driverOf, optionalPattern, type ReadOptions } from "../input/options.js";
+import { readPackage } from "../input/reader.js";
 
 /** One result for each GPU. Throws an InputError unless exactly one kernel is meant. */
 export async function launchFile(
   input: AnyInput,
   gpu: Some<Target | string>,
-  options: LaunchOptions & QueryOptions,
+  options: LaunchOptions & ReadOptions,
 ): Promise<LaunchResult[]> {
-  const gpus = [gpu].flat().map((name) => toGpu(name!));
+  const gpus = allGpus(gpu);
   requireArgument(gpus.length > 0, "gpu", "at least one GPU", gpu);
   const names = new Names();
   const pattern = optionalPattern(options.kernel, names);
   const driver = driverOf({ ...options, gpu });
-  const reading = {
-    // Only PTX shows that a kernel's module declares dynamic shared memory.
-    opens: (fatbin: Fatbin): Image[] => [
-      ...imagesFor(gpus, driver)(fatbin),
-      ...(gpus.some((each) => resolveFatbin(fatbin, each, driver).kernels.length > 0)
-        ? fatbin.images.filter(({ kind }) => kind === "ptx").slice(-1)
-        : []),
-    ],
-    reports: isParseError,
-    filter: { names, pattern },
-  };
-  let file = await readPackage(input, reading, options);
-  // The kernel may be in an image that none of the GPUs loads.
-  if (
-    kernelNames(file.fatbins).size === 0 &&
-    file.fatbins.some(({ images }) => images.length > 1)
-  ) {
-    file = await readPackage(input, { ...reading, opens: everyImage }, options);
+  // Only PTX shows that a kernel's module declares dynamic shared memory.
+  const reading = { destinations: gpus, driver, needsPtx: true, reports: "syntax" } as const;
+  let file = await readPackage(input, { ...reading, about: "loaded" }, options);
+  let meant = await namesMeant(file, names, pattern);
+  // The kernel, or another that could be meant, may be in an image that none of the GPUs loads.
+  const hasMore = imagesOf(fatbinsOf(file)).some(
+    (image) => image.state === "listed" && image.bytes > 0 && isCode(image),
+  );
+  if (hasMore && (meant.size === 0 || (!pattern && meant.size === 1))) {
+    file = await readPackage(input, { ...reading, about: "all" }, options);
+    meant = await namesMeant(file, names, pattern);
   }
-  const { fatbins, result } = file;
+  const [{ result }, fatbins] = [file, fatbinsOf(file)];
   let loaded: LoadedKernel[];
   try {
     const places = new KernelPlaces(fatbins);
-    const all = places.select(distinctKernels(fatbins), options.member);
+    const all = places.select(
+      distinctKernels(fatbins).filter((kernel) => meant.has(kernel.name)),
+      options.member,
+    );
     const name = onlyKernel(new Set(all.map((kernel) => kernel.name)), pattern, names);
     const kernels = all.filter((kernel) => kernel.name === name);
     loaded = gpus.map((each) => {
       const [only, ...others] = launchedCopies(
         kernels,
-        byFatbin(resolve(fatbins, each, driver)),
+        byFatbin(resolve(file, each, driver)),
         driver,
       );
       if (others.length > 0) {

@@ -7,9 +7,10 @@ import { ARCH_RULES, targetError } from "../analysis/module/compatibility.js";
 import { symbolsOf } from "../analysis/module/symbols.js";
 import { BINARY_RULES } from "../binary/binary-error.js";
 import type { AnyInput } from "../input/folder.js";
-import { isCubin, placeOf, type StoredFatbin, type StoredImage } from "../input/input.js";
-import { readInput } from "../input/read-input.js";
-import { lintLink, lintModule, severityOf } from "../lint/engine.js";
+import { placeOf, type StoredFatbin, type StoredImage } from "../input/input.js";
+import { listInput } from "../input/list.js";
+import { Decoder } from "../input/open.js";
+import { lintLink, lintModule, severityOf, configured } from "../lint/engine.js";
 import { isAssemblerError, ruleNamed } from "../lint/rules.js";
 import { sharedTooLarge } from "../lint/rules/arch/shared-too-large.js";
 import type { Settings } from "../lint/settings.js";
@@ -22,10 +23,15 @@ import type { GpuArch } from "../targets/gpu-arch.js";
 import { error, warning } from "../text/diagnostic.js";
 import { detach } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
-import { DiagnosticList, type FileResult, type Location } from "./file-result.js";
-import { lintSettings, type RuleOptions } from "./lint-settings.js";
-import { configuredEvents } from "./lint.js";
-import { optionalArch, type QueryOptions } from "./options.js";
+import {
+  DiagnosticList,
+  type FileResult,
+  type Location,
+  locationOf,
+  insideAt,
+} from "../input/file-result.js";
+import { lintSettings, type RuleOptions } from "../lint/overrides.js";
+import { optionalArch, type QueryOptions } from "../input/options.js";
 
 export interface LinkOptions extends RuleOptions {
   /** What to link for. Without it, the newest `.target` of the modules. */
@@ -33,7 +39,7 @@ export interface LinkOptions extends RuleOptions {
 }
 
 /** What is kept of a module. */
-interface Unit extends Image {
+type Unit = Image & {
   readonly diagnostics: DiagnosticList;
   readonly fromDump: boolean;
   /** A static library is built for many GPUs, so it does not say what the link is for. */
@@ -42,7 +48,7 @@ interface Unit extends Image {
   readonly cubins: readonly Image[];
   readonly targetAt: Location;
   readonly symbols: ReadonlyMap<LinkedSymbol, Location>;
-}
+};
 
 /** Collects modules from any number of files, and then says whether they link. */
 export class Linker {
@@ -57,21 +63,24 @@ export class Linker {
   }
 
   async add(input: AnyInput, options: QueryOptions): Promise<void> {
-    const diagnostics = new DiagnosticList(options);
+    const diagnostics = new DiagnosticList(options, (found) => configured(found, this.settings));
+    const events = { onProblem: diagnostics.addProblem, onProgress: options.onProgress };
+    const decoder = new Decoder();
     const units: Unit[] = [];
     let isPassedOver = false;
-    for await (const fatbin of readInput(input, configuredEvents(diagnostics, this.settings))) {
-      // nvlink takes only the objects of `-rdc`, and nothing from a shared library.
-      if (fatbin.host && (fatbin.host.kind === "program" || fatbin.role !== "unlinked")) {
-        isPassedOver = true;
-        continue;
-      }
-      const image = this.moduleIn(fatbin);
-      const opened = await image?.open?.();
-      if (image && opened && !isCubin(opened)) {
-        units.push(this.unitOf(opened, fatbin, image, diagnostics));
-      } else if (!image && fatbin.origin === "container") {
-        diagnostics.events.onProblem(NO_PTX, { member: fatbin.member });
+    for await (const fatbins of listInput(input, events)) {
+      for (const fatbin of fatbins) {
+        // nvlink takes only the objects of `-rdc`, and nothing from a shared library.
+        if (fatbin.host && (fatbin.host.kind === "program" || fatbin.role !== "unlinked")) {
+          isPassedOver = true;
+          continue;
+        }
+        const image = this.bestOf(fatbin.images.filter(({ kind, load }) => kind === "ptx" && load));
+        const module = image && (await decoder.moduleOf(image, fatbin, events));
+        if (module) units.push(this.unitOf(module, fatbin, image, diagnostics));
+        else if (!image && fatbin.origin === "container") {
+          diagnostics.addProblem(NO_PTX, { member: fatbin.member });
+        }
       }
     }
     if (units.length === 0 && !diagnostics.hasErrors) {
@@ -96,7 +105,7 @@ export class Linker {
       const [mismatch] = unit.arch && arch ? targetError(unit.arch, arch) : [];
       if (!mismatch || !severity || unit.cubins.some((cubin) => fits(cubin, arch!))) continue;
       const found = { rule: mismatch.rule, severity, message: mismatch.message, ...unit.targetAt };
-      unit.diagnostics.push(found, () => found);
+      unit.diagnostics.addReported([found]);
     }
     const modules = units.map(({ symbols }) => [...symbols.keys()]);
     const owners = new Map(
@@ -104,31 +113,29 @@ export class Linker {
     );
     const names = new Names();
     await names.prepare(modules.flat());
-    const locationOf = (symbol: LinkedSymbol): Location => owners.get(symbol)!.symbols.get(symbol)!;
+    const whereIs = (symbol: LinkedSymbol): Location => owners.get(symbol)!.symbols.get(symbol)!;
     const found = lintLink(resolveSymbols(modules, arch, names.demangle), settings);
     for (const { rule, severity, message, at, related } of found.sort(
-      (a, b) => locationOf(a.at).line - locationOf(b.at).line,
+      (a, b) => whereIs(a.at).line - whereIs(b.at).line,
     )) {
       const others = related && [
         {
           file: owners.get(related[0])!.diagnostics.file,
           message: related[1],
-          ...locationOf(related[0]),
+          ...whereIs(related[0]),
         },
       ];
-      owners.get(at)!.diagnostics.push({ rule, severity }, () => ({
-        rule,
-        severity,
-        message,
-        ...locationOf(at),
-        ...(others && { related: others }),
-      }));
+      owners.get(at)!.diagnostics.addReported([
+        {
+          rule,
+          severity,
+          message,
+          ...whereIs(at),
+          ...(others && { related: others }),
+        },
+      ]);
     }
     return this.files.map((diagnostics) => diagnostics.result());
-  }
-
-  private moduleIn({ images }: StoredFatbin): StoredImage | undefined {
-    return this.bestOf(images.filter(({ kind, open }) => kind === "ptx" && open));
   }
 
   /** The best PTX for the architecture, or else the newest, which then gets an error. */
@@ -154,19 +161,21 @@ export class Linker {
       (found) => isAssemblerError(found) && found.rule !== sharedTooLarge.id,
     );
     diagnostics.add(errors, module.text, place);
-    const locationOf = (span: Span | undefined): Location =>
-      diagnostics.locationOf(error("", "", span), module.text, place);
-    const targetAt = locationOf(targetOf(module)?.span);
+    const at = (span: Span | undefined): Location => ({
+      ...locationOf(module.text, span, diagnostics.excerpts),
+      ...(place && insideAt(place)),
+    });
+    const targetAt = at(targetOf(module)?.span);
     const symbols = linkedSymbolsOf(module, bodies)
       .sort((a, b) => a.span.start - b.span.start)
-      .map(({ symbol, span }) => [symbol, locationOf(span)] as const);
-    const { open: _, ...label } = image;
+      .map(({ symbol, span }) => [symbol, at(span)] as const);
+    const { load: _, ...label } = image;
     return {
       ...label,
       diagnostics,
       fromDump: isDumped(fatbin),
       fromArchive: fatbin.member !== null,
-      cubins: fatbin.images.flatMap(({ open: _open, ...other }) =>
+      cubins: fatbin.images.flatMap(({ load: _load, ...other }) =>
         other.kind === "cubin" ? other : [],
       ),
       targetAt,

@@ -1,13 +1,14 @@
 import { BINARY_RULES } from "../binary/binary-error.js";
-import { isCubin, placeOf, type FileInput } from "../input/input.js";
-import { asContainer, readInput } from "../input/read-input.js";
+import { placeOf, type FileInput } from "../input/input.js";
+import { asContainer, listInput } from "../input/list.js";
+import { Decoder } from "../input/open.js";
 import { modulesOfInput } from "../input/text.js";
 import type { Place } from "../model/package.js";
 import type { FunctionHeader, ModuleTree, SourceModule } from "../syntax/ast.js";
 import { error } from "../text/diagnostic.js";
 import { withoutSpans, type Span } from "../text/span.js";
-import { DiagnosticList, type FileResult } from "./file-result.js";
-import type { QueryOptions } from "./options.js";
+import { DiagnosticList, type FileResult } from "../input/file-result.js";
+import type { QueryOptions } from "../input/options.js";
 
 export interface ParseOptions {
   /** Adds each node's offsets in its module. */
@@ -49,19 +50,21 @@ export async function parseFile(
     sink({ ...parsedModule(module, spans), ...(place && { member: place.member }) });
   };
   if (await asContainer(input)) {
-    for await (const fatbin of readInput(input, diagnostics.events)) {
-      for (const image of fatbin.images.filter(
-        ({ kind }) => kind === "ptx" && !fatbin.isLeftOver,
-      )) {
-        const opened = await image.open?.();
-        if (opened && !isCubin(opened)) add(opened, placeOf(fatbin, image));
+    const decoder = new Decoder();
+    const events = { onProblem: diagnostics.addProblem, onProgress: options.onProgress };
+    for await (const fatbins of listInput(input, events)) {
+      for (const fatbin of fatbins.filter(({ isLeftOver }) => !isLeftOver)) {
+        for (const image of fatbin.images.filter(({ kind }) => kind === "ptx")) {
+          const module = await decoder.moduleOf(image, fatbin, events);
+          if (module) add(module, placeOf(fatbin, image));
+        }
       }
     }
   } else for await (const module of modulesOfInput(input, options.onProgress)) add(module);
   if (count === 0 && !diagnostics.hasErrors) {
     const message =
       "this file has cubins but no PTX, so there is no header to parse. `ptx-header bounds` lists its kernels.";
-    diagnostics.events.onProblem(error(BINARY_RULES.unreadable, message), { member: null });
+    diagnostics.addProblem(error(BINARY_RULES.unreadable, message), { member: null });
   }
   return diagnostics.result();
 }

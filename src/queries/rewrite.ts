@@ -6,8 +6,8 @@ import type { SourceModule } from "../syntax/ast.js";
 import { formatSplices } from "../syntax/format.js";
 import { isSyntaxError, stopsReading } from "../syntax/reader-rules.js";
 import type { Splice } from "../text/splice.js";
-import { DiagnosticList, MAX_SHOWN, type FileResult } from "./file-result.js";
-import type { QueryOptions } from "./options.js";
+import { DiagnosticList, MAX_SHOWN, type FileResult } from "../input/file-result.js";
+import type { QueryOptions } from "../input/options.js";
 
 // The queries that change text. They work a module at a time, so the caller decides at the end
 // whether to keep what it was given.

@@ -1,6 +1,9 @@
-import { resolveFatbin } from "../analysis/load/resolve.js";
+import { resolve } from "../analysis/load/resolve.js";
+import { withoutContents } from "../analysis/load/select-image.js";
 import { ARCH_RULES } from "../analysis/module/compatibility.js";
-import { describeSaving, type SizeAdvice } from "../analysis/size/describe-saving.js";
+import { BINARY_RULES } from "../binary/binary-error.js";
+import { Reader, type ReadFile } from "../input/reader.js";
+import { describeSaving, type SizeAdvice } from "../report/sentences/saving.js";
 import { type Saving, Savings } from "../analysis/size/savings.js";
 import { SizeTally } from "../analysis/size/tally.js";
 import {
@@ -13,20 +16,17 @@ import {
 } from "../analysis/size/views.js";
 import { ByteSource } from "../binary/byte-source.js";
 import { Folder } from "../input/folder.js";
-import type { ReadEvents } from "../input/input.js";
-import type { Some } from "../lint/settings.js";
 import type { Fatbin } from "../model/package.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import { describeGpu, type Gpu } from "../targets/gpus.js";
 import { Target } from "../targets/target.js";
-import { requireArgument, requireCount } from "../text/argument.js";
+import { requireArgument, requireCount, type Some } from "../text/argument.js";
 import { warning } from "../text/diagnostic.js";
 import { sum } from "../text/group.js";
 import { listed } from "../text/phrase.js";
-import { DiagnosticList, type FileResult } from "./file-result.js";
-import { gpusOf, optionalPattern, type QueryOptions } from "./options.js";
-import { readFatbins, type Reading } from "./read-package.js";
+import { DiagnosticList, type FileResult } from "../input/file-result.js";
+import { gpusOf, optionalPattern, type ReadOptions } from "../input/options.js";
 
 export interface SizeOptions {
   /** Without it, the rows are by architecture, and `templates` has the ten largest. */
@@ -52,29 +52,12 @@ export interface SizeResult extends FileResult {
   readonly against?: FileResult & Pick<SizeResult, "fileBytes" | "deviceBytes">;
 }
 
-/** What a reading shows of a file's bytes, besides its fatbins. */
-export interface FileBytes {
-  readonly total: number;
-  readonly lost: [library: string | null, bytes: number][];
-  readonly packed: [library: string | null, bytes: number, packedBytes: number][];
-}
-
-/** Events that fill in `bytes`. */
-export function byteEvents(bytes: FileBytes): Partial<ReadEvents> {
-  return {
-    onLost: (...lost) => bytes.lost.push(lost),
-    onPacked: (...packed) => bytes.packed.push(packed),
-  };
-}
-
 /** A file that has been measured. */
 export interface Measured {
   readonly result: FileResult;
   readonly fileBytes: number;
   readonly tally: SizeTally;
   readonly savings: readonly Saving[];
-  /** The GPUs that were named, and that get no code at all. */
-  readonly unserved: readonly Gpu[];
 }
 
 const LARGEST_TEMPLATES = 10;
@@ -100,58 +83,43 @@ export class Sizer {
     this.pattern = optionalPattern(options.kernel, this.names);
   }
 
-  /** The headers of fatbins answer two views, and all advice but that on kernels and debug data. */
-  private get opensImages(): boolean {
-    return !!this.pattern || !["arch", "library"].includes(this.options.by!);
-  }
-
-  async measure(input: Folder | ByteSource, options: QueryOptions): Promise<Measured> {
-    const diagnostics = new DiagnosticList(options);
-    const bytes: FileBytes = { total: input.size, lost: [], packed: [] };
-    const events: Reading["events"] = {
-      ...byteEvents(bytes),
-      // No device code, or only LTO IR, has a size too.
-      onProblem: (problem, place) =>
-        diagnostics.events.onProblem(
-          diagnostics.unread.size > 0 ? problem : { ...problem, severity: "warning" },
-          place,
-        ),
-    };
-    const opens: Reading["opens"] = (fatbin) =>
-      this.opensImages || fatbin.origin !== "container" ? fatbin.images : [];
-    const sums = await this.addUp(
-      readFatbins(input, { opens, sizes: true, events }, diagnostics),
-      bytes,
+  async measure(input: Folder | ByteSource, options: ReadOptions): Promise<Measured> {
+    // No device code, or only LTO IR, has a size too.
+    const diagnostics = new DiagnosticList(options, (found) =>
+      found.rule === BINARY_RULES.noDeviceCode ||
+      (found.rule === BINARY_RULES.unreadable && reader.isComplete)
+        ? { ...found, severity: "warning" }
+        : found,
     );
-    for (const gpu of sums.unserved) {
-      const message = `nothing in this file loads on ${describeGpu(gpu)}. \`ptx-header compat\` says why.`;
-      diagnostics.add([warning(ARCH_RULES.incompatibleTarget, message)], undefined, {
-        member: null,
-      });
-    }
-    return { ...sums, result: diagnostics.result() };
+    const reader: Reader = new Reader({ about: "all", sizes: true }, options, diagnostics);
+    const fileOf = (labels: readonly Fatbin[]): Pick<ReadFile, "libraries" | "bytes"> => ({
+      libraries: reader.librariesWith(labels),
+      bytes: input.size,
+    });
+    return this.addUp(reader.read(input), fileOf, diagnostics);
   }
 
-  /** `bytes` is complete once the last fatbin has been read. */
+  /** A library has too many kernels to hold, so `fileOf` gets the fatbins without their contents. */
   async addUp(
     fatbins: AsyncIterable<Fatbin> | Iterable<Fatbin>,
-    bytes: FileBytes,
-  ): Promise<Omit<Measured, "result">> {
-    const [tally, savings] = [new SizeTally(), new Savings(this.gpus)];
-    let unserved = this.gpus;
+    fileOf: (labels: readonly Fatbin[]) => Pick<ReadFile, "libraries" | "bytes">,
+    diagnostics: DiagnosticList,
+  ): Promise<Measured> {
+    const [tally, savings, labels] = [new SizeTally(), new Savings(this.gpus), [] as Fatbin[]];
     for await (const fatbin of fatbins) {
-      unserved = unserved.filter((gpu) => !resolveFatbin(fatbin, gpu).image);
       tally.add(fatbin);
       savings.add(fatbin);
+      labels.push({ ...fatbin, images: fatbin.images.map(withoutContents) });
     }
-    for (const lost of bytes.lost) tally.addLoose(...lost);
-    for (const packed of bytes.packed) savings.addPacked(...packed);
-    return {
-      fileBytes: bytes.total,
-      tally,
-      savings: savings.result(),
-      unserved: tally.images.size > 0 ? unserved : [],
-    };
+    const { libraries, bytes = 0 } = fileOf(labels);
+    for (const { path, lostBytes } of libraries) if (lostBytes) tally.addLoose(path, lostBytes);
+    for (const gpu of tally.images.size > 0 ? this.gpus : []) {
+      if (resolve({ libraries }, gpu).some(({ image }) => image)) continue;
+      const message = `nothing in this file loads on ${describeGpu(gpu)}. \`ptx-header compat\` says why.`;
+      diagnostics.addProblem(warning(ARCH_RULES.incompatibleTarget, message), { member: null });
+    }
+    const result = diagnostics.result();
+    return { result, fileBytes: bytes, tally, savings: savings.result(libraries) };
   }
 
   async report(current: Measured, old?: Measured): Promise<SizeResult> {

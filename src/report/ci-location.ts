@@ -1,4 +1,4 @@
-import type { Location, ReportedDiagnostic } from "../queries/file-result.js";
+import type { Location, ReportedDiagnostic } from "../input/file-result.js";
 import { hasLine, insideOf, kernelToName } from "./pretty.js";
 
 /** A place in a file on disk, with columns in UTF-16 code units. */

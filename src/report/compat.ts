@@ -1,4 +1,4 @@
-import { CUDA_ERRORS } from "../analysis/load/describe-failure.js";
+import { CUDA_ERRORS } from "./sentences/failure.js";
 import { isForOtherGpus, type Verdict } from "../analysis/load/verdict.js";
 import type { Demangle } from "../names/demangler.js";
 import { plainName } from "../names/shorten.js";

@@ -1,6 +1,6 @@
 import type { KernelMerger, KernelRow } from "../analysis/kernel/merge-kernels.js";
 import type { SortKey } from "../analysis/kernel/ranking.js";
-import type { ImageGroup } from "../queries/contents-summary.js";
+import type { ImageGroup } from "../analysis/size/contents-summary.js";
 import { sum } from "../text/group.js";
 import { counted, printable } from "../text/phrase.js";
 import { kernelTable, type KernelView } from "./bounds.js";

@@ -1,4 +1,4 @@
-import { type FileResult, type ReportedDiagnostic, totalOf } from "../queries/file-result.js";
+import { type FileResult, type ReportedDiagnostic, totalOf } from "../input/file-result.js";
 import { groupBy } from "../text/group.js";
 import { counted } from "../text/phrase.js";
 import { type Block, bullets, code, type List, markdownTable, prose } from "./markdown.js";

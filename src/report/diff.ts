@@ -1,4 +1,4 @@
-import { type InterfaceChange, isForTheWorse } from "../analysis/diff/kernel-changes.js";
+import { isForTheWorse } from "../analysis/diff/kernel-changes.js";
 import type { Demangle } from "../names/demangler.js";
 import { Labels } from "../names/labels.js";
 import type { DiffResult } from "../queries/diff.js";
@@ -6,6 +6,7 @@ import { groupBy } from "../text/group.js";
 import { counted, printable } from "../text/phrase.js";
 import { diagnosticList } from "./diagnostics-markdown.js";
 import { type Block, bullets, code, markdownTable, prose } from "./markdown.js";
+import type { InterfaceChange } from "./sentences/changes.js";
 import type { Column } from "./table.js";
 import { asLines, paragraph, type Style, type Theme } from "./theme.js";
 

@@ -1,4 +1,4 @@
-import type { FileResult } from "../queries/file-result.js";
+import type { FileResult } from "../input/file-result.js";
 import { printable } from "../text/phrase.js";
 import { annotationOf } from "./ci-location.js";
 import { describeLocation } from "./pretty.js";

@@ -1,4 +1,4 @@
-import type { FileResult } from "../queries/file-result.js";
+import type { FileResult } from "../input/file-result.js";
 
 /** JSON lets the C1 controls through, and a terminal obeys them. */
 export function toJson(value: unknown): string {

@@ -1,7 +1,7 @@
 import { showShape, volume } from "../analysis/kernel/shape.js";
 import type { OccupancyStep } from "../analysis/launch/occupancy-steps.js";
 import type { SmResource } from "../analysis/launch/occupancy.js";
-import { describeImage } from "../analysis/load/describe-failure.js";
+import { describeImage } from "../analysis/load/select-image.js";
 import { withoutParameters } from "../names/shorten.js";
 import type { LaunchOccupancy, LaunchResult } from "../queries/judge-launch.js";
 import { counted, listed, printable } from "../text/phrase.js";

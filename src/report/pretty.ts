@@ -1,11 +1,11 @@
-import { describeImage } from "../analysis/load/describe-failure.js";
+import { describeImage } from "../analysis/load/select-image.js";
 import { Labels } from "../names/labels.js";
 import {
   type FileResult,
   type Location,
   MAX_SHOWN,
   type ReportedDiagnostic,
-} from "../queries/file-result.js";
+} from "../input/file-result.js";
 import type { Diagnostic, Severity, SourceLine } from "../text/diagnostic.js";
 import { printable } from "../text/phrase.js";
 import { frame } from "./excerpt.js";

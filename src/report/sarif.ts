@@ -8,7 +8,7 @@ import type {
 } from "sarif";
 import type { RuleInfo } from "../lint/rule.js";
 import { allRules } from "../queries/explain.js";
-import type { FileResult, ReportedEdit } from "../queries/file-result.js";
+import type { FileResult, ReportedEdit } from "../input/file-result.js";
 import type { Fix } from "../text/diagnostic.js";
 import { annotationOf, placedMessage, type Region, regionOf } from "./ci-location.js";
 

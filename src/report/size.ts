@@ -1,4 +1,4 @@
-import type { SizeAdvice } from "../analysis/size/describe-saving.js";
+import type { SizeAdvice } from "./sentences/saving.js";
 import type { SizeRow, SizeView } from "../analysis/size/views.js";
 import type { SizeResult } from "../queries/size.js";
 import { diagnosticList } from "./diagnostics-markdown.js";
@@ -87,17 +87,13 @@ function tablesOf(result: SizeResult, block: string): [readonly SizeRow[], Colum
     ]);
 }
 
-function notesOf({ advice, by, templates, deviceBytes }: SizeResult, hasGpus: boolean): string[] {
+function notesOf({ advice, by, deviceBytes }: SizeResult, hasGpus: boolean): string[] {
   return [
     advice.length > 1 && OVERLAP,
     !hasGpus &&
       by === "arch" &&
       deviceBytes > 0 &&
       "Name the GPUs that you need with --gpu, to see what else can go.",
-    !templates &&
-      (by === "arch" || by === "library") &&
-      deviceBytes > 0 &&
-      "Without --by, it also looks for repeated kernels and debug data.",
   ].filter((note) => note !== false);
 }
 

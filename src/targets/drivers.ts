@@ -9,6 +9,11 @@ import { ISAS, releaseOf } from "./toolkits.js";
 
 // A driver is known by its branch: 570 for 570.86.15 on Linux, and for 572.16 on Windows.
 
+export interface DriverOption {
+  /** Such as "570.86.15", "r570" or 570. */
+  readonly driver?: string | number | undefined;
+}
+
 /** Source: the release notes of the toolkits. These branches brought no new ISA. */
 const OTHER_BRANCHES = [390, 410, 415, 430, 435, 450, 560];
 const BRANCHES = [...ISAS.flatMap(([, , driver]) => driver ?? []), ...OTHER_BRANCHES].sort(

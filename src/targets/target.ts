@@ -1,4 +1,4 @@
-import { isRecord, requireArgument, requireString } from "../text/argument.js";
+import { isRecord, requireArgument, requireString, type Some } from "../text/argument.js";
 import { listed, printable, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { nearestProducts, smOfProduct } from "./gpu-names.js";
@@ -54,7 +54,11 @@ export function toGpu(gpu: Target | string, argument = "gpu"): Gpu {
     return gpuWith(gpu.capability.major, gpu.capability.minor);
   }
   const text = gpu.trim();
-  if (text.includes(",")) return gpuOfLine(text);
+  if (/[,\n]/.test(text)) {
+    const [first, ...others] = allGpus(text);
+    if (others.every(({ sm }) => sm === first!.sm)) return first!;
+    throw new UsageError(`${quote(text)} names several GPUs, and only one can be used here.`);
+  }
   const number = /^(?:sm_?)?(?:(\d{1,2})\.(\d+)|(\d{1,2})(\d))[af]?$/i.exec(text);
   if (number) return gpuWith(Number(number[1] ?? number[3]), Number(number[2] ?? number[4]));
   const sm = smOfProduct(text);
@@ -64,13 +68,47 @@ export function toGpu(gpu: Target | string, argument = "gpu"): Gpu {
   );
 }
 
-/** `Tesla T4, 535.104.05, 7.5`, with any other fields and in any order. The capability decides. */
-function gpuOfLine(line: string): Gpu {
-  const fields = line.split(",").map((field) => field.trim());
-  const name = fields.find((field) => /^[a-z]/i.test(field) && !field.startsWith("GPU-"));
-  const driver = fields.find((field) => /^\d{3}\.\d+(?:\.\d+)?$/.test(field));
-  const gpu = toGpu(fields.find((field) => /^\d{1,2}\.\d$/.test(field)) ?? name ?? fields[0]!);
-  return { ...gpu, ...(name && { given: printable(name) }), ...(driver && { driver }) };
+/** As `toGpu`, and a string may also be a list, such as `A100,H100`, or several lines. */
+export function allGpus(gpu: Some<Target | string>): Gpu[] {
+  return [gpu === undefined ? [] : gpu].flat().flatMap((each) =>
+    typeof each === "string" && /\S/.test(each)
+      ? each
+          .split("\n")
+          .filter((line) => /\S/.test(line))
+          .flatMap(gpusOfLine)
+      : toGpu(each),
+  );
+}
+
+const DRIVER_FIELD = /^(?:r\d{3}|[3-9]\d\d(?:\.\d+){0,2})$/i;
+/** What else `nvidia-smi --query-gpu` prints: an index, an id, a figure with its unit, or `[N/A]`. */
+const OTHER_FIELD =
+  /^(?:\d|GPU-[\da-f-]+|\w{4,8}:\w\w:\w\w\.\d|[\d.]+ (?:MiB|W|%|MHz)|P\d|\[N\/A\]|)$/;
+
+/** A list of GPUs, or `Tesla T4, 535.104.05, 7.5` in any order. A driver is for all of them. */
+function gpusOfLine(line: string): Gpu[] {
+  if (!line.includes(",")) return [toGpu(line)];
+  const all = line.split(",").map((field) => field.trim());
+  const [driver, ...otherDrivers] = new Set(all.filter((field) => DRIVER_FIELD.test(field)));
+  const fields = all.filter((field) => !DRIVER_FIELD.test(field) && !OTHER_FIELD.test(field));
+  if (fields.length === 0 || otherDrivers.length > 0) {
+    throw new UsageError(
+      `${quote(line.trim())} has ${fields.length === 0 ? "no GPU" : "two drivers"}. Write it as in "Tesla T4, 535.104.05".`,
+    );
+  }
+  const capability = fields.find((field) => /^\d{1,2}\.\d$/.test(field));
+  const name = fields.find((field) => /^[a-z]/i.test(field) && !/^sm_?\d/i.test(field));
+  const sm = name === undefined ? undefined : smOfProduct(name);
+  // The capability decides for a product that is not known here, and on a line with a driver.
+  const isOne =
+    fields.length === 2 &&
+    capability &&
+    name &&
+    (driver !== undefined || (sm ?? toGpu(capability).sm) === toGpu(capability).sm);
+  const gpus = isOne
+    ? [{ ...toGpu(capability), given: printable(name) }]
+    : fields.map((field) => toGpu(field));
+  return gpus.map((gpu) => ({ ...gpu, ...(driver && { driver }) }));
 }
 
 function gpuWith(major: number, minor: number): Gpu {

@@ -58,3 +58,12 @@ function describe(value: unknown): string {
   const keys = Object.keys(value);
   return keys.length > 0 ? `an object with ${clip(keys.join(", "), 60)}` : "an empty object";
 }
+
+/** Takes one value or several. */
+export type Some<T> = T | readonly T[] | undefined;
+
+export function stringsOf(name: string, value: Some<string>): string[] {
+  const list = [value === undefined ? [] : value].flat();
+  for (const item of list) requireString(name, item);
+  return list;
+}

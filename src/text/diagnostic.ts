@@ -81,7 +81,7 @@ export function warning(rule: string, message: string, span?: Span): Diagnostic 
   return { ...error(rule, message, span), severity: "warning" };
 }
 
-export function isError(diagnostic: Diagnostic): boolean {
+export function isError(diagnostic: Pick<Diagnostic, "severity">): boolean {
   return diagnostic.severity === "error";
 }
 

@@ -16,7 +16,10 @@ export interface Excerpt {
 /** More than any terminal shows of one line. */
 const REACH = 240;
 
-export function excerptOf(text: SourceText, diagnostic: LocatedDiagnostic): Excerpt {
+export function excerptOf(
+  text: SourceText,
+  diagnostic: Pick<LocatedDiagnostic, "span" | "column" | "endColumn">,
+): Excerpt {
   const { start, end } = diagnostic.span!;
   const before = text
     .slice(Math.max(start - REACH, 0), start)

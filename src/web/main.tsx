@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { SURVEY_ID } from "../survey/page.js";
+import { SURVEY_ID } from "../report/page.js";
 import { App } from "./app.js";
 
 const base64 = document.getElementById(SURVEY_ID)!.textContent;

@@ -1,7 +1,7 @@
 import { existsSync, linkSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { unpackSurveys } from "../../src/survey/packed.js";
+import { unpackSurveys } from "../../src/report/page-data.js";
 import { spawned, folderWith } from "../support/shell.js";
 
 const MODULE = ".version 8.0\n.target sm_80\n.address_size 64\n.entry k() {}\n";
@@ -36,7 +36,9 @@ test("an input changes nothing in the page but its data", async () => {
 test("it reads standard input, and writes standard output", async () => {
   const { status, stdout } = spawned("report - --output -", { input: MODULE });
   expect(status).toBe(0);
-  expect((await surveyIn(stdout)).fatbins[0].images[0].contents.kernels[0].name).toBe("k");
+  expect((await surveyIn(stdout)).libraries[0].fatbins[0].images[0].contents.kernels[0].name).toBe(
+    "k",
+  );
 });
 
 test("a file's errors are printed, its warnings are not, and the page has both", async () => {

@@ -3,7 +3,9 @@ import { query } from "../../src/index.js";
 import { changesBetween } from "../../src/analysis/diff/diff.js";
 import { kernelChanges } from "../../src/analysis/diff/kernel-changes.js";
 import { withoutBuildHashes } from "../../src/names/build-hash.js";
-import { surveyFile } from "../../src/survey/survey.js";
+import { fatbinsOf, packageOf } from "../../src/model/package.js";
+import { readSide } from "../../src/queries/diff.js";
+import { describeChange } from "../../src/report/sentences/changes.js";
 import { bytesOf, PREAMBLE } from "../support/ptx.js";
 
 const summary = (changes) =>
@@ -65,13 +67,13 @@ test("the same code in another container is no change", async () => {
 });
 
 test("a kernel that one GPU loses is named", async () => {
-  const { fatbins } = await surveyFile(bytesOf("binaries/one-kernel-lacks-arch.so"), {});
+  const fatbins = fatbinsOf(await readSide(bytesOf("binaries/one-kernel-lacks-arch.so"), {}));
   const [first, ...rest] = fatbins;
   const without = [
     { ...first, images: first.images.filter(({ arch }) => arch.base !== 120) },
     ...rest,
   ];
-  expect(changesBetween(fatbins, without)).toEqual([
+  expect(changesBetween(packageOf(fatbins), packageOf(without)).map(describeChange)).toEqual([
     {
       kind: "gpus",
       breaking: true,

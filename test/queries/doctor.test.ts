@@ -156,12 +156,12 @@ test("an environment with no device code says so, and does not pass", async () =
   });
 });
 
-test("different major versions of CUDA are noted", async () => {
+test("code from two toolkits is no reason for a note, since each library brings its runtime", async () => {
   const { gpus } = await examine({ "a/k.so": GOOD, "b/k.cubin": bytesOf("answers/cuda12.cubin") });
-  expect(gpus[0].notes.join()).toMatch(/CUDA 13 \(a\) and CUDA 12 \(b\)/);
+  expect(gpus[0].notes).toEqual([]);
 });
 
-test("in a library too large to open whole, samples give the driver", async () => {
+test("the cubins of a large library give the driver", async () => {
   const packer = new Packer();
   const fatbin = packer.fatbin([{ kind: "cubin", sm: 80, payload: bytesOf("answers/free.cubin") }]);
   const library = packer.elf([
@@ -204,7 +204,7 @@ test("with no arguments, it finds the environment, the GPUs and the driver", asy
     gpus: [{}, {}],
   });
   expect((await cli("bounds good.so --gpu auto", { cwd })).stderr).toContain(
-    "bounds takes one GPU",
+    "nothing in this file loads on 7.5",
   );
 });
 
@@ -275,5 +275,9 @@ test("a GPU's verdict does not depend on the others that are named", async () =>
   );
   const verdictWith = async (...gpu) =>
     (await examine({ "k.fatbin": fatbin }, { gpu })).gpus[0].verdict;
-  expect([await verdictWith("H100"), await verdictWith("H100", "A100")]).toEqual(["yes", "yes"]);
+  // The sm_80 cubin has a kernel that the sm_90 one lacks.
+  expect([await verdictWith("H100"), await verdictWith("H100", "A100")]).toEqual([
+    "likely",
+    "likely",
+  ]);
 });

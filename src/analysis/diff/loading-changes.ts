@@ -1,116 +1,78 @@
-import type { Fatbin } from "../../model/package.js";
+import { type Package, fatbinsOf, withContents } from "../../model/package.js";
 import { isFromReader } from "../../syntax/reader-rules.js";
 import { compareVersions } from "../../syntax/version.js";
-import { describeFirstDriver } from "../../targets/drivers.js";
-import { describeGpu, type Gpu, GPUS } from "../../targets/gpus.js";
+import { type Gpu, GPUS } from "../../targets/gpus.js";
 import { releaseOf } from "../../targets/toolkits.js";
 import { groupBy } from "../../text/group.js";
-import { counted, listed } from "../../text/phrase.js";
 import { type Coverage, coverageOf } from "../load/coverage.js";
 import { inventoryOf } from "../load/inventory.js";
-import { describeDestination, type Destination } from "../module/compatibility.js";
-import { type InterfaceChange, NO_ACTION } from "./kernel-changes.js";
+import { imagesOf } from "../load/resolve.js";
+import { type Destination } from "../module/compatibility.js";
+import type { PlacedChange } from "./kernel-changes.js";
 
-type File = readonly Fatbin[];
+/** For each GPU that loads a file, the drivers with which it does. */
+type Loading = ReadonlyMap<Gpu, Coverage["drivers"]>;
 
 /** What changed in which GPUs and drivers load a file. */
 export function* loadingChanges(
-  before: File,
-  after: File,
+  before: Package,
+  after: Package,
   isBinary: boolean,
-): Generator<InterfaceChange> {
+): Generator<PlacedChange> {
+  const images = [before, after].map((file) => imagesOf(fatbinsOf(file)));
   // Headers with no preamble say nothing of where they load.
-  if (
-    [...before, ...after].some(({ images }) =>
-      images.some(({ kind, arch }) => kind === "ptx" && !arch),
-    )
-  ) {
-    return;
-  }
+  if (images.flat().some(({ kind, arch }) => kind === "ptx" && !arch)) return;
   const [was, is] = [loadingGpus(before), loadingGpus(after)];
-  const lost = [...was.keys()].filter((gpu) => !is.has(gpu)).map(describeGpu);
-  const gained = [...is.keys()].filter((gpu) => !was.has(gpu)).map(describeGpu);
-  if (lost.length > 0) {
-    const message = `the file no longer loads on ${listed(lost)}. Keep the old file for those GPUs.`;
-    yield { kind: "gpus", breaking: true, kernel: null, message };
+  for (const [from, to, breaking] of [
+    [was, is, true],
+    [is, was, false],
+  ] as const) {
+    const gpus = [...from.keys()].filter((gpu) => !to.has(gpu));
+    if (gpus.length > 0) {
+      yield { kernel: null, change: { kind: "gpus", breaking, of: "file", gpus } };
+    }
   }
-  if (gained.length > 0) {
-    const message = `the file now loads on ${listed(gained)}. ${NO_ACTION}`;
-    yield { kind: "gpus", breaking: false, kernel: null, message };
-  }
-  yield* isBinary ? driverChanges(was, is) : isaChange(newestIsa(before), newestIsa(after));
+  if (isBinary) return yield* driverChanges(was, is);
+  const [old, now] = images.map((all) =>
+    all
+      .flatMap(({ isa }) => isa ?? [])
+      .sort(compareVersions)
+      .at(-1),
+  );
+  if (!old || !now || (releaseOf(old)?.driver ?? old) === (releaseOf(now)?.driver ?? now)) return;
+  const breaking = compareVersions(now, old) > 0;
+  yield { kernel: null, change: { kind: "driver", breaking, of: "isa", isas: [old, now] } };
 }
 
 /** How a file was saved, and what it must be linked with, are not a part of its interface. */
-function loadingGpus(file: File): Map<Gpu, Coverage["drivers"]> {
-  const fatbins = file.map((fatbin) => ({
-    ...fatbin,
-    images: fatbin.images.map(({ contents, ...label }) => ({
-      ...label,
-      contents: contents && {
-        ...contents,
-        errors: contents.errors.filter((error) => !isFromReader(error)),
-        unresolved: [],
-      },
-    })),
+export function asInterface(file: Package): Package {
+  return withContents(file, (contents) => ({
+    ...contents,
+    errors: contents.errors.filter((error) => !isFromReader(error)),
+    unresolved: [],
   }));
-  const inventory = inventoryOf({ fatbins, unread: [] });
-  const gpus = new Map<Gpu, Coverage["drivers"]>();
-  for (const gpu of GPUS) {
-    const { loads, drivers } = coverageOf(inventory, { gpu });
-    if (loads) gpus.set(gpu, drivers);
+}
+
+function loadingGpus(file: Package): Loading {
+  const inventory = inventoryOf(file);
+  const coverages = GPUS.map((gpu) => coverageOf(inventory, { gpu }));
+  return new Map(coverages.filter(({ loads }) => loads).map(({ gpu, drivers }) => [gpu, drivers]));
+}
+
+function* driverChanges(was: Loading, is: Loading): Generator<PlacedChange> {
+  const firstsOf = (gpu: Gpu): (number | undefined)[] => [was.get(gpu)?.first, is.get(gpu)?.first];
+  for (const on of groupBy(is.keys(), (gpu) => firstsOf(gpu).join()).values()) {
+    const [before, after] = firstsOf(on[0]!);
+    if (before === undefined || after === undefined || before === after) continue;
+    const change = {
+      kind: "driver",
+      breaking: after > before,
+      before,
+      after,
+      of: "figure",
+    } as const;
+    yield { kernel: null, change, place: { on } };
   }
-  return gpus;
-}
-
-function* driverChanges(
-  was: ReadonlyMap<Gpu, Coverage["drivers"]>,
-  is: ReadonlyMap<Gpu, Coverage["drivers"]>,
-): Generator<InterfaceChange> {
-  const groups = new Map<string, { from: number; to: number; gpus: string[] }>();
-  for (const [gpu, drivers] of is) {
-    const [from, to] = [was.get(gpu)?.first, drivers?.first];
-    if (from === undefined || to === undefined || from === to) continue;
-    const key = `${from} ${to}`;
-    if (!groups.has(key)) groups.set(key, { from, to, gpus: [] });
-    groups.get(key)!.gpus.push(describeGpu(gpu));
-  }
-  for (const { from, to, gpus } of groups.values()) {
-    const what = `on ${listed(gpus)}, the file needs ${describeFirstDriver(to)}; it needed ${describeFirstDriver(from)}.`;
-    yield { ...driverChange(to > from, what), before: from, after: to };
-  }
-}
-
-function* isaChange(
-  before: string | undefined,
-  after: string | undefined,
-): Generator<InterfaceChange> {
-  if (!before || !after) return;
-  const [was, is] = [before, after].map((isa) => {
-    const driver = releaseOf(isa)?.driver;
-    return driver ? `driver r${driver}` : `a driver that reads PTX ${isa}`;
-  });
-  if (was === is) return;
-  yield driverChange(
-    compareVersions(after, before) > 0,
-    `the file needs ${is} (\`.version ${after}\`); it needed ${was}.`,
-  );
-}
-
-function driverChange(breaking: boolean, what: string): InterfaceChange {
-  return {
-    kind: "driver",
-    breaking,
-    kernel: null,
-    message: `${what} ${breaking ? "Update older drivers." : NO_ACTION}`,
-  };
-}
-
-function newestIsa(file: File): string | undefined {
-  return file
-    .flatMap(({ images }) => images.flatMap(({ isa }) => isa ?? []))
-    .sort(compareVersions)
-    .at(-1);
 }
 
 /** The kernels that a GPU got from a cubin and now gets from PTX, or the other way round. */
@@ -119,24 +81,15 @@ export interface JitMove {
   readonly isLoss: boolean;
 }
 
-export function* jitChanges(moves: readonly JitMove[]): Generator<InterfaceChange> {
+export function* jitChanges(moves: readonly JitMove[]): Generator<PlacedChange> {
   for (const [isLoss, own] of groupBy(moves, (move) => move.isLoss)) {
     for (const [count, gpus] of groupBy(
       groupBy(own, ({ to }) => to),
       ([, { length }]) => length,
     )) {
-      const where = `on ${listed(gpus.map(([to]) => describeDestination(to)))}, ${counted(count, "kernel")}`;
-      const message = isLoss
-        ? `${where} had a cubin, and must now be compiled from PTX, which makes the first launch slow.`
-        : `${where} had to be compiled from PTX, and can now be loaded from a cubin.`;
-      yield {
-        kind: "jit",
-        breaking: false,
-        kernel: null,
-        message,
-        before: isLoss ? 0 : count,
-        after: isLoss ? count : 0,
-      };
+      const [before, after] = isLoss ? [0, count] : [count, 0];
+      const change = { kind: "jit", breaking: false, before, after, of: "figure" } as const;
+      yield { kernel: null, change, place: { on: gpus.map(([to]) => to) } };
     }
   }
 }

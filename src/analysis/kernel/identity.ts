@@ -66,3 +66,12 @@ function isLocal({ definition: { isLocal: local, name }, fatbin }: KernelCopy): 
   }[fatbin.origin];
   return local && hasBorders && !name.startsWith("__nv_static_");
 }
+
+export function isProbe({ copies }: DistinctKernel): boolean {
+  return copies.every(({ definition }) => definition.isProbe);
+}
+
+/** The name of each kernel in the images that were opened. */
+export function kernelNames(fatbins: readonly Fatbin[]): Set<string> {
+  return new Set(copiesIn(fatbins).map(({ definition }) => definition.name));
+}

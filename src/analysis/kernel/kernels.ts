@@ -1,3 +1,4 @@
+import { anyPattern, COMMENT } from "../../../grammar/lexical.js";
 import type { KernelDefinition, ListedKernel, ListedParameter } from "../../model/kernel.js";
 import type { Fatbin, KernelCopy, LaunchRecord } from "../../model/package.js";
 import {
@@ -12,6 +13,7 @@ import { findDirective } from "../../syntax/directive.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
 import { gpuAt, GPUS } from "../../targets/gpus.js";
 import { ownArch, toolkitFor } from "../../targets/toolkits.js";
+import type { Span } from "../../text/span.js";
 import type { Bodies } from "../module/bodies.js";
 import { parsePtxasOptions, withOptions } from "../module/ptxas-options.js";
 import { boundsInIsa } from "./launch-bounds.js";
@@ -30,6 +32,7 @@ export function definitionsOf(
 ): KernelDefinition[] {
   const options = parsePtxasOptions(module.ptxasOptions);
   const isOpenCl = module.targets.some(({ name }) => name === "texmode_independent");
+  const bodyOf = new Map(module.functions.map(({ header, body }) => [header, body]));
   return headers.map((header) => ({
     name: header.name,
     line: module.text.positionAt(header.span?.start ?? 0).line,
@@ -38,6 +41,7 @@ export function definitionsOf(
     sharedBytes: bodies.sharedBytes(header.name),
     isLocal: linkageOf(header) === undefined,
     takesSharedPointer: takesSharedPointer(header),
+    isProbe: header.params.length === 0 && doesNothing(module, bodyOf.get(header)!),
     source: {
       localMaxnreg: findDirective(header, "LocalMaxNReg")?.value,
       maxrregcount: options.maxrregcount,
@@ -46,6 +50,18 @@ export function definitionsOf(
       isOpenCl,
     },
   }));
+}
+
+/** A longer body is not searched. */
+const MAX_EMPTY_BODY = 1024;
+const NO_INSTRUCTION = anyPattern(
+  [COMMENT, String.raw`\.loc\b[^\n]*|\.reg\b[^;]*;|[\w$]+:|\s`],
+  "g",
+);
+
+function doesNothing({ text }: SourceModule, { start, end }: Span): boolean {
+  if (end - start > MAX_EMPTY_BODY) return false;
+  return /^\{(?:ret;|exit;)?\}$/.test(text.slice(start, end).replace(NO_INSTRUCTION, ""));
 }
 
 function listedParameter(param: Parameter): ListedParameter {

@@ -1,15 +1,23 @@
 import type { Load } from "../../model/load.js";
-import type { Fatbin, Image, KernelCopy } from "../../model/package.js";
-import { driversOf } from "../../targets/drivers.js";
+import {
+  type Fatbin,
+  type Image,
+  type KernelCopy,
+  type Library,
+  type Package,
+  isComplete,
+} from "../../model/package.js";
+import { driversOf, NEWEST_DRIVER } from "../../targets/drivers.js";
 import type { Gpu } from "../../targets/gpus.js";
-import type { DistinctKernel } from "../kernel/identity.js";
+import { groupBy } from "../../text/group.js";
+import { type DistinctKernel, isProbe } from "../kernel/identity.js";
 import { GapFinder, type Device, type Gap } from "./gaps.js";
 import { isUnlisted, type Inventory } from "./inventory.js";
 import { driverForKernel } from "./load-failure.js";
 import { byFatbin, loadedKernel } from "./loaded-kernel.js";
-import { isDumped, resolve } from "./resolve.js";
-import { driverNeed, fits } from "./select-image.js";
-import { VERDICT_OF_CAUSE, worstOf, type Verdict } from "./verdict.js";
+import { isDumped, resolve, runtimeNeed } from "./resolve.js";
+import { driverNeed, fits, isCode } from "./select-image.js";
+import { VERDICT_OF_CAUSE, worstOf, type Verdict, VERDICTS } from "./verdict.js";
 
 /** Which of a package's kernels a GPU gets. */
 export interface Coverage extends Device {
@@ -43,7 +51,7 @@ export function loadedImages({ resolved }: Coverage): Image[] {
 /** A kernel is served if the driver loads an image that holds it, from any fatbin. */
 export function coverageOf(inventory: Inventory, device: Device): Coverage {
   const { gpu, driver, machine } = device;
-  const all = resolve(inventory.fatbins, gpu, driver, machine);
+  const all = resolve(inventory, gpu, driver, machine);
   const loadOf = byFatbin(all);
   // What the device link dropped has only copies that `resolve` leaves out.
   const kernels = inventory.kernels.filter(({ copies }) =>
@@ -58,6 +66,7 @@ export function coverageOf(inventory: Inventory, device: Device): Coverage {
 
   const served = new Map<string, KernelCopy>();
   const firstDrivers = new Map<string | Fatbin, number>();
+  const doesWork = !kernels.every(isProbe);
   const unserved: DistinctKernel[] = [];
   for (const kernel of kernels) {
     const loaded = loadedKernel(kernel.copies, loadOf, driver);
@@ -67,6 +76,8 @@ export function coverageOf(inventory: Inventory, device: Device): Coverage {
       const first = Math.min(
         ...kernel.copies.map((copy) => firstDriverOf(loadOf.get(copy.fatbin), gpu, copy.image)),
       );
+      // A library works without its probe.
+      if (isProbe(kernel) && doesWork) continue;
       firstDrivers.set(
         kernel.id,
         Math.min(
@@ -95,9 +106,23 @@ export function coverageOf(inventory: Inventory, device: Device): Coverage {
   const gaps = new GapFinder(inventory, all, served, device).gapsOf(missing, failed);
   const servedElsewhere = unserved.filter(({ id }) => served.has(id));
   const { first, last } = driversOf(gpu);
-  const needed = [...firstDrivers.values()].reduce((a, b) => Math.max(a, b), first);
+  const used = new Set(
+    resolved.flatMap(({ failure, fatbin }) => (failure ? [] : [fatbin.library])),
+  );
+  const ofRuntimes = inventory.libraries.map(
+    (each) => (used.has(each.path) && runtimeNeed(each)?.need.branch) || 0,
+  );
+  const needed = [...firstDrivers.values(), ...ofRuntimes].reduce((a, b) => Math.max(a, b), first);
   const drivers = loads && !unlisted.loaded ? { first: needed, last } : undefined;
-  const coverage = {
+  const whole = {
+    ...inventory,
+    loads,
+    resolved,
+    served: [...served.values()],
+    servedElsewhere,
+    gaps,
+  };
+  return {
     ...device,
     inventory,
     loads,
@@ -107,8 +132,51 @@ export function coverageOf(inventory: Inventory, device: Device): Coverage {
     gaps,
     unlisted,
     drivers,
+    verdict: verdictOf(whole, true),
   };
-  return { ...coverage, verdict: verdictOf(coverage) };
+}
+
+/** The oldest driver with which the GPU gets all that any driver would give it. */
+export function driverToInstall({ inventory, gpu, machine }: Coverage): number {
+  const { first, last } = driversOf(gpu);
+  const driver = Math.min(last, NEWEST_DRIVER);
+  return coverageOf(inventory, { gpu, machine, driver }).drivers?.first ?? first;
+}
+
+export interface LibraryVerdict {
+  readonly library: Library;
+  readonly verdict: Verdict;
+  readonly gaps: readonly Gap[];
+}
+
+/** A package's verdict, library by library, the worst first. */
+export function libraryVerdicts(coverage: Coverage): LibraryVerdict[] {
+  const [loads, gaps] = [groupBy(coverage.resolved, libraryOf), groupBy(coverage.gaps, libraryOf)];
+  const kernels = groupBy(coverage.inventory.kernels, ({ library }) => library);
+  const replaced = groupBy(coverage.servedElsewhere, ({ library }) => library);
+  return coverage.inventory.libraries
+    .filter((library) => loads.has(library.path) || !library.isComplete)
+    .map((library) => {
+      const { path } = library;
+      const [resolved, elsewhere] = [loads.get(path) ?? [], new Set(replaced.get(path))];
+      const part = {
+        libraries: [library],
+        ltoOnly: 0,
+        loads: resolved.some(({ failure }) => !failure),
+        resolved,
+        served: (kernels.get(path) ?? []).flatMap(
+          (each) => (!elsewhere.has(each) && coverage.served.get(each.id)) || [],
+        ),
+        servedElsewhere: [...elsewhere],
+        gaps: gaps.get(path) ?? [],
+      };
+      return { library, verdict: verdictOf(part, coverage.verdict === "no"), gaps: part.gaps };
+    })
+    .sort((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict));
+}
+
+function libraryOf({ fatbin }: Load | Gap): string | null {
+  return fatbin.library;
 }
 
 /** A fatbin with only device functions does not decide whether the package's kernels load. */
@@ -123,18 +191,40 @@ function thoseThatCount(
   return relevant.length > 0 ? relevant : loads;
 }
 
-function verdictOf(coverage: Omit<Coverage, "verdict">): Verdict {
-  const { inventory, loads, resolved, served, servedElsewhere, gaps, unlisted } = coverage;
-  const known = gaps.map(({ cause }) => VERDICT_OF_CAUSE[cause]);
+/** What a GPU gets of a package, or of one of its libraries. */
+interface Part
+  extends
+    Package,
+    Pick<Inventory, "ltoOnly">,
+    Pick<Coverage, "loads" | "resolved" | "servedElsewhere" | "gaps"> {
+  readonly served: readonly KernelCopy[];
+}
+
+/** The one verdict. A library that gives nothing may be meant for other GPUs, unless it is all that there is. */
+function verdictOf(part: Part, isAll: boolean): Verdict {
+  const { loads, resolved, served, servedElsewhere, gaps, ltoOnly } = part;
   const isLto =
     resolved.length > 0 &&
     resolved.every(({ fatbin }) => fatbin.images.every(({ kind }) => kind === "lto"));
   if (isLto) return "unknown";
-  if (inventory.unread.length > 0) return worstOf([...known, "unknown"]);
-  if (!loads || (served.size === 0 && gaps.length > 0 && !unlisted.loaded)) return "no";
-  if (known.includes("partly") && !unlisted.loaded && servesOnlyProbes(coverage)) return "no";
-  if (resolved.some(({ fatbin }) => isDumped(fatbin) && isUnlisted(fatbin))) known.push("unknown");
-  if (servedElsewhere.length > 0 || inventory.ltoOnly > 0) known.push("likely");
+  const known = gaps.map(({ cause }) => VERDICT_OF_CAUSE[cause]);
+  if (!isComplete(part)) return worstOf([...known, "unknown"]);
+
+  const isListed = resolved.every(({ image, failure }) => failure ?? image!.contents);
+  const isFailing = known.includes("partly");
+  const givesNothing = !loads || (isListed && served.length === 0 && gaps.length > 0);
+  if (givesNothing && (isAll || isFailing)) return "no";
+  // cuBLAS and cuDNN have a probe as PTX, which loads on any newer GPU.
+  const givesOnlyProbes =
+    served.every(({ definition, image }) => definition.isProbe && image.kind === "ptx") &&
+    gaps.some(({ kernel }) => kernel && !isProbe(kernel));
+  if (isFailing && isListed && givesOnlyProbes) return "no";
+  // As the cubins of a dump are.
+  const hasUnopened = resolved.some(({ fatbin }) =>
+    fatbin.images.some((image) => isCode(image) && image.state === "listed"),
+  );
+  if (hasUnopened) known.push("unknown");
+  if (servedElsewhere.length > 0 || ltoOnly > 0) known.push("likely");
   return worstOf(known);
 }
 
@@ -146,13 +236,4 @@ function firstDriverOf(load: Load | undefined, gpu: Gpu, image: Image): number {
       ? load.fatbin.images.filter((other) => other.kind === "ptx" && fits(other, gpu))
       : [image];
   return Math.min(...choices.map((choice) => driverNeed(choice, gpu).branch));
-}
-
-/** cuBLAS and cuDNN have a kernel with no parameters, as PTX, only to see whether any code runs. */
-function servesOnlyProbes({ served, gaps }: Pick<Coverage, "served" | "gaps">): boolean {
-  const isProbe = ({ definition }: KernelCopy): boolean => definition.params.length === 0;
-  return (
-    [...served.values()].every((copy) => isProbe(copy) && copy.image.kind === "ptx") &&
-    gaps.some(({ kernel }) => kernel && !isProbe(kernel.copies[0]!))
-  );
 }

@@ -1,7 +1,7 @@
 import type { Load, LoadFailure } from "../../model/load.js";
 import type { Fatbin, Image, KernelCopy, Machine } from "../../model/package.js";
 import type { Gpu } from "../../targets/gpus.js";
-import type { DistinctKernel } from "../kernel/identity.js";
+import { type DistinctKernel, isProbe } from "../kernel/identity.js";
 import { mayHaveKernels, type Inventory } from "./inventory.js";
 import { notInImage, whyKernelFails } from "./load-failure.js";
 import { byFatbin } from "./loaded-kernel.js";
@@ -29,6 +29,9 @@ export class GapFinder {
   private readonly loads: ReadonlyMap<Fatbin, Load>;
   private readonly packageHasCubin: boolean;
   private readonly loadingLibraries: ReadonlySet<string | null>;
+  private readonly unread: ReadonlySet<string | null>;
+  /** The libraries that give the GPU a kernel that does some work. */
+  private readonly workingLibraries: ReadonlySet<string | null>;
   /** In a set of files, the image that a program would load in the place of each library. */
   private readonly alternatives = new Map<string | null, Image>();
 
@@ -47,6 +50,14 @@ export class GapFinder {
     );
     this.loadingLibraries = new Set(
       withKernels.filter(({ failure }) => !failure).map(({ fatbin }) => fatbin.library),
+    );
+    this.unread = new Set(
+      inventory.libraries.flatMap((each) => (each.isComplete ? [] : [each.path])),
+    );
+    this.workingLibraries = new Set(
+      [...served.values()].flatMap(({ definition, fatbin }) =>
+        definition.isProbe ? [] : [fatbin.library],
+      ),
     );
     for (const { id, library } of inventory.isSet ? inventory.kernels : []) {
       if (served.has(id) && !this.loadingLibraries.has(library)) {
@@ -78,6 +89,7 @@ export class GapFinder {
           archs: place.fatbin.images.filter(isCode).flatMap(({ arch }) => arch ?? []),
           packageHasCubin: this.packageHasCubin,
           libraryLoads: this.loadingLibraries.has(place.fatbin.library),
+          isNeedlessProbe: !!kernel && isProbe(kernel) && this.workingLibraries.has(kernel.library),
           choosesByGpu: this.inventory.choosesByGpu,
         })),
     );
@@ -95,7 +107,7 @@ export class GapFinder {
     }
     if (failure.kind !== "no-image") return failure;
     // Where the package itself is damaged, a library that is lost may have had the kernel.
-    if (this.inventory.unread.some((each) => each === library || each === null)) {
+    if (this.unread.has(library) || this.unread.has(null)) {
       return { kind: "unread", error: failure.error };
     }
     const alternative = this.alternatives.get(library);

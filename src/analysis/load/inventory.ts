@@ -1,13 +1,11 @@
-import type { Fatbin, Package } from "../../model/package.js";
+import { type Fatbin, type Package, fatbinsOf } from "../../model/package.js";
 import { GPUS } from "../../targets/gpus.js";
 import { distinctKernels, type DistinctKernel } from "../kernel/identity.js";
 import { isEmpty, isObject } from "./device-link.js";
 import { fits } from "./select-image.js";
 
-/** What a verdict needs to know of a package, whatever the GPU. */
+/** What a verdict needs to know of a package. It has only the fatbins that a driver may be given. */
 export interface Inventory extends Package {
-  /** Only those that a driver may be given, and that are not empty. */
-  readonly fatbins: readonly Fatbin[];
   /** The fatbins that are left out because the user's program or build links them itself. */
   readonly linkInputs: number;
   /** The fatbins that are left out because they have only LTO IR, which is compiled later. */
@@ -24,18 +22,23 @@ export function inventoryOf(
   of: Package,
   counts: (name: string) => boolean = () => true,
 ): Inventory {
+  const listed = fatbinsOf(of);
   // A text file is judged as it is, even with nothing in it.
-  const all = of.fatbins.filter((fatbin) => fatbin.origin !== "container" || !isEmpty(fatbin));
+  const all = listed.filter((fatbin) => fatbin.origin !== "container" || !isEmpty(fatbin));
   const rest = all.filter((fatbin) => !isLinkInput(fatbin, of.isSet) && !isLtoOnly(fatbin));
   const fatbins = rest.length > 0 ? rest : all;
   const left = rest.length > 0 ? all.filter((fatbin) => !fatbin.isLeftOver) : [];
   const withKernels = fatbins.filter((fatbin) => mayHaveKernels(fatbin) && !isObject(fatbin));
+  const kept = new Set(fatbins);
   return {
     ...of,
-    fatbins,
+    libraries: of.libraries.map((library) => ({
+      ...library,
+      fatbins: library.fatbins.filter((fatbin) => kept.has(fatbin)),
+    })),
     linkInputs: left.filter((fatbin) => isLinkInput(fatbin, of.isSet)).length,
     ltoOnly: left.filter((fatbin) => isLtoOnly(fatbin) && !isLinkInput(fatbin, of.isSet)).length,
-    isStub: all.length === 0 && of.fatbins.length > 0,
+    isStub: all.length === 0 && listed.length > 0,
     kernels: distinctKernels(fatbins).filter(({ name }) => counts(name)),
     choosesByGpu: GPUS.every((gpu) =>
       withKernels.some(({ images }) => !images.some((image) => fits(image, gpu))),

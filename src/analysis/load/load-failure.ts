@@ -57,7 +57,7 @@ function nearestImage(images: readonly Image[], sm: number): Image | undefined {
 export function whyImageFails(image: Image): LoadFailure | undefined {
   const { errors = [], unresolved = [], sharedPointerIn } = image.contents ?? {};
   const error = image.kind === "ptx" ? "CUDA_ERROR_INVALID_PTX" : "CUDA_ERROR_INVALID_IMAGE";
-  if (image.unreadable) return { kind: "unread", error };
+  if (image.state === "unreadable") return { kind: "unread", error };
   if (errors.length > 0) return { kind: "refused", error, image };
   if (sharedPointerIn) return { kind: "shared-pointer", error: "CUDA_ERROR_INVALID_IMAGE", image };
   return unresolved.length > 0 ? { kind: "unlinked", error, image } : undefined;

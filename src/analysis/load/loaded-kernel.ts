@@ -30,7 +30,9 @@ export function loadedKernel(
     .sort((a, b) => rank(a) - rank(b) || byPreference(a.image, b.image))
     .at(-1);
   if (best) return { ...best, failure: failureOf(best), cubinAssumed: false };
-  const byAge = copies.toSorted((a, b) => byArch(a.image, b.image));
+  const byAge = copies.toSorted(
+    (a, b) => byArch(a.image, b.image) || byPreference(b.image, a.image),
+  );
   const oldest = byAge.find(({ fatbin }) => loads.has(fatbin));
   if (!oldest) {
     return {

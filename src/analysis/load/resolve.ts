@@ -1,40 +1,62 @@
-import type { Load, LoadFailure } from "../../model/load.js";
-import type { Fatbin, Host, Image, Machine } from "../../model/package.js";
-import { groupBy } from "../../text/group.js";
+import type { Load, LoadFailure, DriverNeed } from "../../model/load.js";
+import type { Fatbin, Image, Machine, Package, Library } from "../../model/package.js";
+import { driversOf, driverForCubin } from "../../targets/drivers.js";
+import { GpuArch } from "../../targets/gpu-arch.js";
 import type { Destination } from "../module/compatibility.js";
 import { withDeviceLink } from "./device-link.js";
 import { whyImageFails, whyNoneSelected } from "./load-failure.js";
-import { byArch, byPreference, selectImage } from "./select-image.js";
+import { byArch, byPreference, selectImage, newestBuilt, toolkitOf } from "./select-image.js";
 
 /**
  * The one answer to "what does this GPU get": for each fatbin, an image or a failure. An object of
  * `-rdc` is left out where the driver loads the result of its device link instead.
  */
 export function resolve(
-  fatbins: readonly Fatbin[],
+  { libraries }: Package,
   to: Destination,
   driver?: number,
   machine?: Machine,
 ): Load[] {
-  const loads = fatbins.map((fatbin) => resolveFatbin(fatbin, to, driver));
-  const byLibrary = groupBy(loads, ({ fatbin }) => fatbin.library);
-  return [...byLibrary.values()].flatMap((own) => {
-    if (own.some(({ fatbin }) => isDumped(fatbin))) return withinDump(own, to, driver);
-    const failure = whyNotOpened(own[0]!.fatbin.host, machine);
-    return failure ? own.map((load) => ({ ...load, failure })) : withDeviceLink(own);
+  return libraries.flatMap((library) => {
+    const loads = library.fatbins.map((fatbin) => resolveFatbin(fatbin, to, driver));
+    if (library.fatbins.some(isDumped)) return withinDump(loads, to, driver);
+    const unopened = whyNotOpened(library, machine);
+    if (unopened) return loads.map((load) => ({ ...load, failure: unopened }));
+    const runtime = runtimeNeed(library);
+    const newest = driver ?? (to instanceof GpuArch ? Infinity : driversOf(to).last);
+    if (!runtime || runtime.need.branch <= newest) return withDeviceLink(loads);
+    const failure = {
+      kind: "driver-too-old",
+      error: "cudaErrorInsufficientDriver",
+      ...runtime,
+      driver,
+    } as const;
+    return withDeviceLink(loads).map((load) =>
+      load.failure && load.failure.kind !== failure.kind ? load : { ...load, failure },
+    );
   });
 }
 
+/** A host file calls the runtime of its toolkit, which refuses an old driver whatever the image. */
+export function runtimeNeed({
+  host,
+  fatbins,
+}: Library): { image: Image; need: DriverNeed } | undefined {
+  // A program may also hold bare cubins, which it gives to the driver itself.
+  const image = host && newestBuilt(imagesOf(fatbins.filter(({ bare }) => !bare)));
+  return (
+    image && { image, need: { branch: driverForCubin(toolkitOf(image)!), because: "toolkit" } }
+  );
+}
+
 function whyNotOpened(
-  host: Host | undefined,
+  { host, lacksDeviceLink }: Library,
   wanted: Machine | undefined,
 ): LoadFailure | undefined {
   if (wanted && host?.machine && host.machine !== wanted) {
     return { kind: "other-machine", error: "LOADER_WRONG_MACHINE", built: host.machine, wanted };
   }
-  return host?.lacksDeviceLink
-    ? { kind: "no-device-link", error: "LOADER_UNDEFINED_SYMBOL" }
-    : undefined;
+  return lacksDeviceLink ? { kind: "no-device-link", error: "LOADER_UNDEFINED_SYMBOL" } : undefined;
 }
 
 /** A fatbin by itself, for a reader that must choose an image before it has seen the next fatbin. */

@@ -10,6 +10,7 @@ import {
   FIRST_DRIVER_FOR_ZSTD,
 } from "../../targets/drivers.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
+import { releaseOf } from "../../targets/toolkits.js";
 import { archOf, type Destination } from "../module/compatibility.js";
 
 /**
@@ -53,9 +54,18 @@ function needOfCode(image: Image, to: Destination): DriverNeed {
   return { branch: cuda ? driverForCubin(cuda) : 0, because: "toolkit" };
 }
 
-/** The toolkit that built a cubin, if that is known. */
-export function toolkitOf({ contents, cuda }: Image): string | undefined {
-  return contents?.cuda ?? cuda;
+/** The toolkit that built an image, if that is known. That of PTX is the first with its ISA. */
+export function toolkitOf({ contents, isa }: Image): string | undefined {
+  return contents?.cuda ?? (isa === null ? undefined : releaseOf(isa)?.cuda);
+}
+
+/** The image with the newest toolkit. That is its library's: others may be prebuilt by older ones. */
+export function newestBuilt(images: readonly Image[]): Image | undefined {
+  const rank = (image: Image | undefined): string => (image && toolkitOf(image)) ?? "0.0";
+  return images.reduce<Image | undefined>(
+    (newest, image) => (compareVersions(rank(image), rank(newest)) > 0 ? image : newest),
+    undefined,
+  );
 }
 
 /** From the least preferred to the most. Of two equal images, the later one comes last. */
@@ -74,18 +84,20 @@ export function byArch(a: Pick<Image, "arch">, b: Pick<Image, "arch">): number {
   return rank(a.arch) - rank(b.arch);
 }
 
-/**
- * The images that are opened to learn which kernels a fatbin has. All its images come from one
- * source, so they differ only where the source tests the architecture, and that adds kernels for
- * newer or specific GPUs. Opening every image would take several times as long.
- */
-export function representatives<I extends Image>(images: readonly I[]): I[] {
-  const readable = images.filter((image) => isCode(image) && !image.unreadable).sort(byPreference);
-  const newestCubin = readable.findLast(({ kind }) => kind === "cubin");
-  const newest = readable.toSorted(byArch).at(-1);
-  const isSpecific = (image: I): boolean =>
-    image.kind === readable.at(-1)!.kind && image.arch?.suffix !== undefined;
-  return readable.filter((image) => image === newestCubin || image === newest || isSpecific(image));
+const IMAGE_NOUNS = {
+  ptx: "PTX",
+  cubin: "cubin",
+  lto: "LTO IR",
+  unknown: "entry of an unknown kind",
+};
+
+/** "sm_90a cubin" */
+export function describeImage({
+  kind,
+  arch,
+}: Pick<Image, "kind"> & { readonly arch: Image["arch"] | string | null }): string {
+  const name = arch instanceof GpuArch ? arch.toNvccArch() : arch;
+  return name ? `${name} ${IMAGE_NOUNS[kind]}` : IMAGE_NOUNS[kind];
 }
 
 export function isCode({ kind }: Image): boolean {
@@ -97,6 +109,5 @@ export function expandedBytes({ bytes, compressed }: Image): number {
 }
 
 export function withoutContents(image: Image): Image {
-  const { contents: _, ...label } = image;
-  return { ...label, cuda: toolkitOf(image) };
+  return image.contents ? { ...image, state: "listed", contents: undefined } : image;
 }

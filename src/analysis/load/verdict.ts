@@ -8,7 +8,8 @@ export const VERDICTS = ["yes", "likely", "unknown", "partly", "no"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 /** Why a kernel is missing. With `unread`, its code may be in a part that could not be read. */
-export type Cause = "driver" | "invalid" | "other-gpus" | "newer-gpu" | "not-built" | "unread";
+export type Cause =
+  "driver" | "invalid" | "other-gpus" | "newer-gpu" | "not-built" | "unread" | "probe";
 
 export const VERDICT_OF_CAUSE: Readonly<Record<Cause, Verdict>> = {
   driver: "partly",
@@ -16,6 +17,7 @@ export const VERDICT_OF_CAUSE: Readonly<Record<Cause, Verdict>> = {
   "not-built": "partly",
   "other-gpus": "likely",
   "newer-gpu": "likely",
+  probe: "likely",
   unread: "unknown",
 };
 
@@ -41,6 +43,8 @@ export interface Evidence {
   readonly packageHasCubin: boolean;
   readonly libraryLoads: boolean;
   readonly choosesByGpu: boolean;
+  /** Whether the kernel is a probe, in a library whose other kernels load. */
+  readonly isNeedlessProbe: boolean;
 }
 
 const failsBy =
@@ -51,6 +55,7 @@ const failsBy =
 /** The first row that applies gives the cause. docs/verdicts.md has the reason for each. */
 const ROWS: readonly (readonly [Cause, (evidence: Evidence) => boolean])[] = [
   ["unread", failsBy("unread")],
+  ["probe", (all) => all.isNeedlessProbe && failsBy("driver-too-old", "no-image")(all)],
   ["driver", failsBy("driver-too-old", "gpu-unsupported")],
   [
     "invalid",

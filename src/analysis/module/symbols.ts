@@ -141,3 +141,10 @@ export function comesFromDriver(name: string): boolean {
 export function isLibdevice(name: string): boolean {
   return name.startsWith("__nv_") && !name.startsWith("__nv_static_");
 }
+
+export function callOrAlignDifference(
+  here: FunctionSymbol,
+  there: FunctionSymbol,
+): string | undefined {
+  return callDifference(here, there) ?? callDifference(here, there, (a, b) => a.align !== b.align);
+}

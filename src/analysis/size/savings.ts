@@ -1,9 +1,9 @@
-import type { Fatbin, Image } from "../../model/package.js";
+import type { Fatbin, Image, Library } from "../../model/package.js";
+import { driverForCubin } from "../../targets/drivers.js";
 import { type Gpu, GPUS } from "../../targets/gpus.js";
 import { getOrAdd, sum } from "../../text/group.js";
-import { describeImage } from "../load/describe-failure.js";
 import { isObject } from "../load/device-link.js";
-import { byPreference, isCode, toolkitOf, withoutContents } from "../load/select-image.js";
+import { byPreference, isCode, withoutContents, describeImage } from "../load/select-image.js";
 import { type Drop, unneededCubins, unusedPtx, withOwnKernels } from "./droppable.js";
 import { sharesOf, storedBytes } from "./tally.js";
 
@@ -22,6 +22,8 @@ export interface Saving {
   readonly gpus: Omit<Drop, "indexes">;
   /** The kernels with needless copies, the most costly first. */
   readonly kernels: readonly string[];
+  /** The driver that the file's cubins already need. */
+  readonly driver: number;
 }
 
 /**
@@ -29,6 +31,9 @@ export interface Saving {
  * Source: `npm run test:size`, with nvcc 13.0.
  */
 const LEFT_BY_ZSTD = { stored: 0.2, lz4: 0.6, zstd: 0.7 } as const;
+
+/** What that mode leaves of stored images, against what a wheel's deflate leaves. The source is the same. */
+const ZSTD_AGAINST_DEFLATE = 0.65;
 
 /** The bytes of one library, by how they are stored: a wheel's own compression shrinks only the plain ones. */
 interface Stored {
@@ -56,7 +61,8 @@ export class Savings {
   private readonly totals = new Map<AdviceKind, Total>();
   /** For each library, the bytes of the images that are compressed already. */
   private readonly compressedBytes = new Map<string | null, number>();
-  private readonly packed = new Map<string | null, { bytes: number; packedBytes: number }>();
+  /** The driver that the cubins need as they are. PTX beside them is for later GPUs. */
+  private driver = 0;
   /** A library has few different lists of images, and many fatbins. */
   private readonly drops = new Map<string, readonly [cubins: Drop, ptx: Drop]>();
   /** For the current library: each kernel's name, and the images and sizes that it was seen with. */
@@ -64,10 +70,6 @@ export class Savings {
 
   constructor(gpus: readonly Gpu[]) {
     this.gpus = gpus;
-  }
-
-  addPacked(library: string | null, bytes: number, packedBytes: number): void {
-    this.packed.set(library, { bytes, packedBytes });
   }
 
   add(fatbin: Fatbin): void {
@@ -79,6 +81,8 @@ export class Savings {
     for (const image of fatbin.images) {
       const { library } = fatbin;
       const { entryBytes, compressed, bytes, contents } = image;
+      const cuda = contents?.cuda;
+      if (cuda) this.driver = Math.max(this.driver, driverForCubin(cuda));
       if (compressed) {
         this.compressedBytes.set(
           library,
@@ -88,14 +92,13 @@ export class Savings {
       if (
         entryBytes &&
         isCode(image) &&
-        !image.unreadable &&
+        image.state !== "unreadable" &&
         (hasStored || compressed?.with !== "zstd")
       ) {
         const total = this.totalOf("uncompressed");
         const left = Math.round(bytes * LEFT_BY_ZSTD[compressed?.with ?? "stored"]);
         total.add(library, image, bytes);
         total.add(library, { compressed: { with: "zstd", from: bytes } }, -left);
-        getOrAdd(total.gone, `${image.isa} ${toolkitOf(image)}`, () => withoutContents(image));
       }
       if (!contents?.sizes) continue;
       this.totalOf("debug-info").add(
@@ -109,7 +112,8 @@ export class Savings {
   }
 
   /** The largest first. */
-  result(): Saving[] {
+  result(all: readonly Library[]): Saving[] {
+    const packed = new Map(all.map((library) => [library.path, library.packed]));
     return (
       [...this.totals]
         .map(([kind, { libraries, gone, kept, drops, kernels }]): Saving => {
@@ -121,19 +125,23 @@ export class Savings {
             (gpu) => !lost.includes(gpu) && !jit.includes(gpu),
           );
           const download = sum(
-            [...libraries].map(
-              ([library, { plain, compressed }]) => compressed + plain * this.packingOf(library),
-            ),
+            [...libraries].map(([library, { plain, compressed }]) => {
+              const asPacked = plain * this.packingOf(library, packed.get(library));
+              return kind === "uncompressed"
+                ? asPacked * (1 - ZSTD_AGAINST_DEFLATE) + compressed + plain * LEFT_BY_ZSTD.stored
+                : asPacked + compressed;
+            }),
           );
           return {
             kind,
             bytes: sum([...libraries.values()].map(({ plain, compressed }) => plain + compressed)),
-            downloadBytes: [...libraries.keys()].some((library) => this.packed.has(library))
+            downloadBytes: [...libraries.keys()].some((library) => packed.get(library))
               ? Math.max(Math.round(download), 0)
               : null,
             gone: [...gone.values()].sort(byPreference),
             kept: [...kept.values()],
             gpus: { lost, jit, older },
+            driver: this.driver,
             kernels: [...kernels].sort(([, a], [, b]) => b - a).map(([name]) => name),
           };
         })
@@ -146,8 +154,7 @@ export class Savings {
   }
 
   /** What the package's compression leaves of a library's bytes that are not yet compressed. */
-  private packingOf(library: string | null): number {
-    const packed = this.packed.get(library);
+  private packingOf(library: string | null, packed: Library["packed"]): number {
     const compressed = this.compressedBytes.get(library) ?? 0;
     return packed
       ? Math.min(Math.max((packed.packedBytes - compressed) / (packed.bytes - compressed), 0), 1)

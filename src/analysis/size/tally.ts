@@ -1,8 +1,7 @@
 import { FATBIN_HEADER_BYTES } from "../../binary/fatbin.js";
 import type { Fatbin, Image, Part } from "../../model/package.js";
 import { getOrAdd, sum } from "../../text/group.js";
-import { describeImage } from "../load/describe-failure.js";
-import { expandedBytes } from "../load/select-image.js";
+import { expandedBytes, describeImage } from "../load/select-image.js";
 
 export interface Amount {
   /** As stored in the library. */
@@ -29,8 +28,6 @@ export class SizeTally {
   readonly images = new Map<string, ImageTally>();
   /** For each library, the bytes that are in no image: the headers of fatbins, and damage. */
   readonly loose = new Map<string | null, number>();
-  /** So that a name is held once, and not once for each architecture. */
-  private readonly names = new Map<string, string>();
 
   addLoose(library: string | null, bytes: number): void {
     this.loose.set(library, (this.loose.get(library) ?? 0) + bytes);
@@ -50,7 +47,7 @@ export class SizeTally {
   }
 
   get kernelNames(): string[] {
-    return [...this.names.keys()];
+    return [...new Set([...this.images.values()].flatMap(({ kernels }) => [...kernels.keys()]))];
   }
 
   private addImage(library: string | null, image: Image): void {
@@ -89,11 +86,7 @@ export class SizeTally {
 
     for (const [index, share] of sharesOf(image, sizes.kernelBytes).entries()) {
       const { name, compiled } = kernels[index]!;
-      const own = getOrAdd(
-        tally.kernels,
-        getOrAdd(this.names, name, () => name),
-        () => ({ ...nothing(), codeBytes: 0 }),
-      );
+      const own = getOrAdd(tally.kernels, name, () => ({ ...nothing(), codeBytes: 0 }));
       addTo(own, share);
       own.codeBytes += Math.min(compiled?.codeBytes ?? 0, share.expandedBytes);
     }

@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import { kernelsToBind } from "../../queries/bindings.js";
-import { optionalArch } from "../../queries/options.js";
+import { optionalArch } from "../../input/options.js";
 import {
   BINDING_LANGUAGES,
   printBindings,

@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
 import { KernelMerger } from "../../analysis/kernel/merge-kernels.js";
 import { ranked, type Ranking, SORT_KEYS } from "../../analysis/kernel/ranking.js";
+import { gpusOf } from "../../input/options.js";
 import { KernelLister } from "../../queries/bounds.js";
-import { countOf, type FileResult } from "../../queries/file-result.js";
+import { countOf, type FileResult } from "../../input/file-result.js";
 import { prettyBounds } from "../../report/bounds.js";
 import { prettyContainer } from "../../report/container.js";
 import { diagnosticList, failureList } from "../../report/diagnostics-markdown.js";
@@ -21,12 +22,13 @@ import {
   INPUTS,
   kernelOption,
   subcommand,
+  repeated,
 } from "../options.js";
 import { Terminal } from "../terminal.js";
 
 interface Flags extends Ranking {
   readonly arch?: string;
-  readonly gpu?: string;
+  readonly gpu?: string[];
   readonly kernel?: string;
   readonly params?: true;
   readonly demangle?: true;
@@ -44,7 +46,7 @@ export function addBounds(program: Command, terminal: Terminal): void {
   )
     .argument(...INPUTS)
     .option("--arch <arch>", "give offsets and budgets for this, not for .target")
-    .option("--gpu <gpu>", "list only the images that this GPU would load")
+    .option("--gpu <gpu>", "list only the images that this GPU would load (repeatable)", repeated)
     .addOption(kernelOption())
     .addOption(new Option("--sort <figure>", "put the worst first").choices(SORT_KEYS))
     .option("--top <n>", "list only the first so many", count)
@@ -105,7 +107,7 @@ async function printTables(
     demangle: names.demangle,
     params: params ?? false,
     theme: terminal.theme,
-    isForOneGpu: gpu !== undefined,
+    isForOneGpu: gpusOf(gpu).length === 1,
   };
   let sections = 0;
   const section = (text: string): void => terminal.print(sections++ > 0 ? `\n${text}` : text);
@@ -125,7 +127,7 @@ async function printTables(
     );
     if (!isAlone) {
       listed.push(merger.rows().map((row) => ({ ...row, file })));
-      isMerged ||= merger.hasMerged && gpu === undefined;
+      isMerged ||= merger.hasMerged && !view.isForOneGpu;
     } else if (result.contents && (!pattern || merger.members.size > 0)) {
       section(prettyContainer(file, result.contents, merger, view));
     } else if (sections === 0 && !pattern && countOf(result, "error") === 0) {

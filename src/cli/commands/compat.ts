@@ -5,7 +5,7 @@ import {
   type CompatResult,
   together,
 } from "../../queries/compat.js";
-import type { ReadFile } from "../../queries/read-package.js";
+import type { ReadFile } from "../../input/reader.js";
 import { compatMarkdown, prettyCompat } from "../../report/compat.js";
 import { failureList } from "../../report/diagnostics-markdown.js";
 import { toJson } from "../../report/json.js";
@@ -115,10 +115,7 @@ async function reportCompatibility(
       else await report(read);
     },
   );
-  // A file that could not be opened may have had what the others lack.
-  if (set.length > 0) {
-    await report({ ...together(set), ...(terminal.failures.length > 0 && { unread: [null] }) });
-  }
+  if (set.length > 0) await report(together(set, terminal.failures.length > 0));
   if (flags.format === "json") terminal.print(`${toJson(results)}\n`);
   else terminal.noteIfMangled(names);
   if (flags.format === "markdown") {

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { Names } from "../../names/names.js";
 import { compareSides, kindsOf, readSide } from "../../queries/diff.js";
-import { optionalArch } from "../../queries/options.js";
-import type { ReadFile } from "../../queries/read-package.js";
+import { optionalArch } from "../../input/options.js";
+import type { ReadFile } from "../../input/reader.js";
 import { diffMarkdown, prettyChanges } from "../../report/diff.js";
 import { toJson } from "../../report/json.js";
 import { markdown } from "../../report/markdown.js";
@@ -50,7 +50,7 @@ async function compareFiles(
   const read = (file: string): Promise<ReadFile | undefined> =>
     terminal.attempt(file, () =>
       withFileOrFolder(terminal, file, (input) =>
-        readSide(input, arch, terminal.reading(file, flags.format !== "json")),
+        readSide(input, terminal.reading(file, flags.format !== "json")),
       ),
     );
   const [before, after] = [await read(oldFile), await read(newFile)];

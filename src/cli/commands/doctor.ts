@@ -53,7 +53,7 @@ async function examine(terminal: Terminal, given: string | undefined, flags: Fla
   const doctor = new Doctor({ ...flags, host, gpu: flags.gpu ?? (await localGpus()) });
   const result = await terminal.attempt(path, () =>
     withFileOrFolder(terminal, path, (input, readProject) =>
-      doctor.examine(input, terminal.reading(path, false), readProject),
+      doctor.examine(input, { ...terminal.reading(path, false), readProject }),
     ),
   );
   if (!result) return;

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { ByteSource } from "../../binary/byte-source.js";
 import { editFile, editOf, type EditResult } from "../../queries/edit.js";
-import { countOf } from "../../queries/file-result.js";
+import { countOf } from "../../input/file-result.js";
 import type { TextSink } from "../../queries/rewrite.js";
 import { decodeLatin1 } from "../../text/latin1.js";
 import { counted } from "../../text/phrase.js";

@@ -3,7 +3,7 @@ import { parseHostArguments } from "../../analysis/args/host-arguments.js";
 import { Names } from "../../names/names.js";
 import type { LaunchOptions } from "../../queries/judge-launch.js";
 import { launchFile } from "../../queries/launch.js";
-import { driverOf, gpusOf } from "../../queries/options.js";
+import { driverOf, gpusOf } from "../../input/options.js";
 import { toJson } from "../../report/json.js";
 import { prettyLaunch } from "../../report/launch.js";
 import { loadConfig } from "../config.js";

@@ -2,9 +2,9 @@ import { dirname, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { registryWith } from "../../lint/custom-rules.js";
 import type { Settings } from "../../lint/settings.js";
-import type { FileResult } from "../../queries/file-result.js";
+import type { FileResult } from "../../input/file-result.js";
 import { Linter } from "../../queries/lint.js";
-import type { QueryOptions } from "../../queries/options.js";
+import type { QueryOptions } from "../../input/options.js";
 import { fixFile } from "../../queries/rewrite.js";
 import { BaselineFile } from "../baseline.js";
 import { loadConfig } from "../config.js";
@@ -110,7 +110,7 @@ async function lintFiles(
         path: slashPath(config.folder, name),
       };
       const refused = flags.fix && (await fix(terminal, file, linter.settingsOf(options), options));
-      const open = linter.readsTwice(options) ? withSource : withInput;
+      const open = linter.needsSize(options) ? withSource : withInput;
       printer.add(
         refused ||
           (await open(terminal, file, (input) =>

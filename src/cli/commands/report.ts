@@ -2,9 +2,9 @@ import { fstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { ByteSource } from "../../binary/byte-source.js";
-import { isPage, pageWith } from "../../survey/page.js";
-import { packSurveys } from "../../survey/packed.js";
-import { surveyInput } from "../../survey/survey.js";
+import { pageWith } from "../../report/page.js";
+import { packSurveys } from "../../report/page-data.js";
+import { surveyInput, isPage } from "../../queries/report.js";
 import { UsageError } from "../../text/usage-error.js";
 import { withFileOrFolder } from "../folder.js";
 import { withSource } from "../open.js";
@@ -58,9 +58,11 @@ async function writeReport(
 
 async function packedSurveyOf(terminal: Terminal, file: string): Promise<string> {
   const survey = await withFileOrFolder(terminal, file, (input, readProject) =>
-    surveyInput(input, terminal.reading(file), readProject),
+    surveyInput(input, { ...terminal.reading(file), readProject }),
   );
-  const errors = survey.result.diagnostics.filter(({ severity }) => severity === "error");
+  const errors = survey.packages
+    .flatMap(({ result }) => result.diagnostics)
+    .filter(({ severity }) => severity === "error");
   terminal.noteDiagnostics({ file, diagnostics: errors });
   return packSurveys(survey);
 }

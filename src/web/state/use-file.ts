@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { SurveyOverview } from "../../survey/overview.js";
+import type { SurveyOverview } from "../../queries/overview.js";
 import { formatOf } from "../../text/sniff.js";
 import { Client } from "../worker/client.js";
 import type { Opened, Source } from "../worker/protocol.js";

@@ -1,6 +1,6 @@
 import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Location, ReportedDiagnostic } from "../../queries/file-result.js";
+import type { Location, ReportedDiagnostic } from "../../input/file-result.js";
 import { Card } from "../parts/card.js";
 import { Icon } from "../parts/icon.js";
 

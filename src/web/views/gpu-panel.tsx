@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { CUDA_ERRORS } from "../../analysis/load/describe-failure.js";
+import { CUDA_ERRORS } from "../../report/sentences/failure.js";
 import { isForOtherGpus } from "../../analysis/load/verdict.js";
 import { sum } from "../../text/group.js";
 import { printable } from "../../text/phrase.js";

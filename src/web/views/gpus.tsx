@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { describeImage } from "../../analysis/load/describe-failure.js";
+import { describeImage } from "../../analysis/load/select-image.js";
 import type { GpuCompat } from "../../queries/compat.js";
-import type { ImageGroup } from "../../queries/contents-summary.js";
+import type { ImageGroup } from "../../analysis/size/contents-summary.js";
 import { showKernels } from "../../report/compat.js";
 import { capabilityOf } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";

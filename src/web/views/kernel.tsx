@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { describeImage } from "../../analysis/load/describe-failure.js";
+import { describeImage } from "../../analysis/load/select-image.js";
 import type { ListedKernel } from "../../model/kernel.js";
 import { showBlock, showCluster } from "../../report/figures.js";
 import { printableLines } from "../../report/theme.js";
-import type { KernelDetail } from "../../survey/kernel-detail.js";
+import type { KernelDetail } from "../../queries/kernel-detail.js";
 import { describeGpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
 import { printable } from "../../text/phrase.js";

@@ -5,7 +5,7 @@ import { parseByteSize, parseCount, parseShape } from "../../analysis/launch/par
 import type { LaunchResult } from "../../queries/judge-launch.js";
 import { showBytes } from "../../report/figures.js";
 import { launchFacts, launchVerdict } from "../../report/launch.js";
-import type { LaunchCurves } from "../../survey/kernel-detail.js";
+import type { LaunchCurves } from "../../queries/kernel-detail.js";
 import { counted } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
 import { Field } from "../parts/field.js";

@@ -4,7 +4,7 @@ import {
   type ArgumentField,
   type ParameterField,
 } from "../../analysis/args/argument-layout.js";
-import type { KernelDetail } from "../../survey/kernel-detail.js";
+import type { KernelDetail } from "../../queries/kernel-detail.js";
 import { printable } from "../../text/phrase.js";
 import { Card, Scroller } from "../parts/card.js";
 import { NO_VALUE, showCounted } from "../parts/numbers.js";

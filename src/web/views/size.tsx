@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { SizeAdvice } from "../../analysis/size/describe-saving.js";
+import type { SizeAdvice } from "../../report/sentences/saving.js";
 import { savingOf, sizeSummary } from "../../report/size.js";
 import { describeGpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";

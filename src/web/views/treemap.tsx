@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { SizeNode } from "../../survey/size-tree.js";
+import type { SizeNode } from "../../analysis/size/tree.js";
 import { sum } from "../../text/group.js";
 import { printable } from "../../text/phrase.js";
 import { showSize } from "../parts/numbers.js";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { packageTitle } from "../../report/doctor.js";
-import type { SurveyOverview } from "../../survey/overview.js";
+import type { SurveyOverview } from "../../queries/overview.js";
 import { describeGpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
 import { showCount, showCounted } from "../parts/numbers.js";

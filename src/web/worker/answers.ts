@@ -2,14 +2,16 @@ import type { DistinctKernel } from "../../analysis/kernel/identity.js";
 import type { Inventory } from "../../analysis/load/inventory.js";
 import { byFatbin, loadedKernel } from "../../analysis/load/loaded-kernel.js";
 import { resolve } from "../../analysis/load/resolve.js";
+import { DiagnosticList } from "../../input/file-result.js";
+import { fatbinsOf } from "../../model/package.js";
 import { CompatChecker, type GpuCompat } from "../../queries/compat.js";
 import { judgeLaunch } from "../../queries/judge-launch.js";
-import { driverOf } from "../../queries/options.js";
+import { driverOf } from "../../input/options.js";
 import { Sizer } from "../../queries/size.js";
-import { kernelDetail, launchCurves } from "../../survey/kernel-detail.js";
-import { kernelRows, keyedKernels, keyFinder, type SurveyRow } from "../../survey/kernel-rows.js";
-import { sizeTree } from "../../survey/size-tree.js";
-import type { Surveys } from "../../survey/survey.js";
+import { kernelDetail, launchCurves } from "../../queries/kernel-detail.js";
+import { kernelRows, keyedKernels, keyFinder, type SurveyRow } from "../../queries/kernel-rows.js";
+import { sizeTree } from "../../analysis/size/tree.js";
+import type { Surveys } from "../../queries/report.js";
 import type { Gpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
 import type { HowToGive } from "../../text/how-to-give.js";
@@ -43,7 +45,6 @@ const inField: HowToGive = (option) => `in the ${FIELDS[option]} field`;
 
 /** Each answer comes from the function that the command uses. */
 export function answersFor(survey: Surveys["packages"][number], inventory: Inventory): Answers {
-  const { fatbins } = inventory;
   const kernels = keyedKernels(inventory);
   const kernelWith = (key: string): DistinctKernel => {
     if (!kernels.has(key)) throw new UsageError(`this file has no kernel named ${quote(key)}.`);
@@ -89,7 +90,7 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
       const kernel = kernelWith(key);
       const named = names.of(kernel.name);
       return {
-        ...kernelDetail(fatbins, kernel, named.demangled, gpuOf(device), driverOf(device)),
+        ...kernelDetail(inventory, kernel, named.demangled, gpuOf(device), driverOf(device)),
         ...named,
       };
     },
@@ -98,7 +99,7 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
       const [gpu, driver] = [toGpu(options.gpu), driverOf(options)];
       const loaded = loadedKernel(
         kernelWith(options.kernel).copies,
-        byFatbin(resolve(fatbins, gpu, driver)),
+        byFatbin(resolve(inventory, gpu, driver)),
         driver,
       );
       const demangled = names.demangle(loaded.definition.name);
@@ -113,10 +114,11 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
     size: keepingLast(async ({ gpu }: Device) => {
       await names.prepare();
       const sizer = new Sizer({ gpu, by: "arch" });
-      const measured = {
-        ...(await sizer.addUp(survey.fatbins, survey.bytes)),
-        result: { file: survey.result.file, diagnostics: [] },
-      };
+      const measured = await sizer.addUp(
+        fatbinsOf(survey),
+        () => survey,
+        DiagnosticList.from({ file: survey.result.file, diagnostics: [] }),
+      );
       return {
         result: await sizer.report(measured),
         tree: sizeTree(measured.tally, survey.name, names.demangle),

@@ -2,10 +2,10 @@ import { inventoryOf } from "../../analysis/load/inventory.js";
 import { ByteSource } from "../../binary/byte-source.js";
 import { Folder } from "../../input/folder.js";
 import { Doctor } from "../../queries/doctor.js";
-import { isPage, surveyIn } from "../../survey/page.js";
-import { overviewOf } from "../../survey/overview.js";
-import { unpackSurveys } from "../../survey/packed.js";
-import { surveyInput, type Surveys } from "../../survey/survey.js";
+import { surveyIn } from "../../report/page.js";
+import { overviewOf } from "../../queries/overview.js";
+import { unpackSurveys } from "../../report/page-data.js";
+import { surveyInput, type Surveys, isPage } from "../../queries/report.js";
 import { UsageError } from "../../text/usage-error.js";
 import { type Answers, answersFor } from "./answers.js";
 import type { Answer, Asked, Question, Reply, Request, Source } from "./protocol.js";
@@ -31,7 +31,9 @@ self.onmessage = ({ data: request }: MessageEvent<Request>): void => {
 async function answer({ question, asked, about }: Request): Promise<Answer<Question>> {
   // The client's `ask` has checked that the question and its options belong together.
   if (question === "doctor") {
-    return new Doctor(asked as Asked<"doctor">).judge(read!.surveys).gpus[0]!;
+    const doctor = new Doctor(asked as Asked<"doctor">);
+    const packages = read!.surveys.packages.map((each) => doctor.judge(each));
+    return doctor.report({ ...read!.surveys, packages }).gpus[0]!;
   }
   if (question !== "read") return read!.answers[about]![question](asked as never);
   const surveys = await surveysOf(asked as Source);

@@ -1,13 +1,13 @@
 import type { NamedInput } from "../../input/folder.js";
 import type { GpuCompat, LoadProblem } from "../../queries/compat.js";
 import type { DoctorGpu } from "../../queries/doctor.js";
-import type { FileResult } from "../../queries/file-result.js";
+import type { FileResult } from "../../input/file-result.js";
 import type { LaunchOptions, LaunchResult } from "../../queries/judge-launch.js";
 import type { SizeResult } from "../../queries/size.js";
-import type { KernelDetail, LaunchCurves } from "../../survey/kernel-detail.js";
-import type { SurveyRow } from "../../survey/kernel-rows.js";
-import type { SurveyOverview } from "../../survey/overview.js";
-import type { SizeNode } from "../../survey/size-tree.js";
+import type { KernelDetail, LaunchCurves } from "../../queries/kernel-detail.js";
+import type { SurveyRow } from "../../queries/kernel-rows.js";
+import type { SurveyOverview } from "../../queries/overview.js";
+import type { SizeNode } from "../../analysis/size/tree.js";
 
 // The worker keeps the survey, and sends the page only what is on the screen.
 

@@ -2,7 +2,7 @@ import { threadBound } from "../../analysis/kernel/launch-bounds.js";
 import type { Demangle } from "../../names/demangler.js";
 import { KernelPattern } from "../../names/kernel-pattern.js";
 import { withoutVoid } from "../../names/shorten.js";
-import type { SurveyRow } from "../../survey/kernel-rows.js";
+import type { SurveyRow } from "../../queries/kernel-rows.js";
 import { KernelNames } from "./kernel-names.js";
 import { hasFigures, type KernelSearch, type SortKey } from "./protocol.js";
 

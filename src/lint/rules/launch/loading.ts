@@ -6,7 +6,7 @@ import {
 import { fixesRegisterCount } from "../../../analysis/kernel/register-budget.js";
 import { volume } from "../../../analysis/kernel/shape.js";
 import { registerCondition, type PlannedLaunch } from "../../../analysis/launch/launch.js";
-import { CUDA_ERRORS, describeFailure } from "../../../analysis/load/describe-failure.js";
+import { CUDA_ERRORS, describeFailure } from "../../../report/sentences/failure.js";
 import { targetError } from "../../../analysis/module/compatibility.js";
 import type { KernelDefinition } from "../../../model/kernel.js";
 import type { SmLimits } from "../../../targets/gpus.js";

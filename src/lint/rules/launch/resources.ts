@@ -1,3 +1,4 @@
+import { largestBlock } from "../../../analysis/kernel/launch-bounds.js";
 import { registerBudget, registersThatFit } from "../../../analysis/kernel/register-budget.js";
 import { roundUp, volume } from "../../../analysis/kernel/shape.js";
 import { registerCondition, smsNeeded } from "../../../analysis/launch/launch.js";
@@ -34,7 +35,10 @@ export const RESOURCE_RULES: readonly Rule[] = [
       if (fit === undefined || !registers || registers <= fit) return undefined;
       const canShrink =
         volume(nearestBlock) < volume(block) && registers <= MAX_REGISTERS_PER_THREAD;
-      const advice = canShrink ? useNearestBlock(planned) : `Build with \`.maxnreg ${fit}\`.`;
+      const bound = `with \`__launch_bounds__(${volume(block)})\`, which is \`.maxntid ${volume(block)}\``;
+      const advice = canShrink
+        ? `${useNearestBlock(planned)}${volume(block) <= largestBlock(planned.kernel) && !planned.kernel.maxnreg ? ` Or build ${bound}; the kernel may then spill.` : ""}`
+        : `Build with \`.maxnreg ${fit}\`.`;
       return `a thread uses ${registers} registers; a block of ${volume(block)} threads has room for ${fit} each. ${advice}`;
     },
   },

@@ -1,5 +1,5 @@
 import { countByJit } from "../../../analysis/load/coverage.js";
-import { describeFailure } from "../../../analysis/load/describe-failure.js";
+import { describeFailure } from "../../../report/sentences/failure.js";
 import { isDumped } from "../../../analysis/load/resolve.js";
 import { isAtLeast, VERDICT_OF_CAUSE } from "../../../analysis/load/verdict.js";
 import { GpuArch } from "../../../targets/gpu-arch.js";

@@ -1,36 +1,36 @@
+import type { Device } from "../../analysis/load/gaps.js";
+import type { LibraryProblem } from "../../analysis/load/package-finding.js";
 import type { LoadFailure } from "../../model/load.js";
-import type { Elsewhere, Fatbin } from "../../model/package.js";
+import type { Elsewhere } from "../../model/package.js";
 import { compareVersions } from "../../syntax/version.js";
+import { familyOf } from "../../targets/architectures.js";
 import { cudaOfDriver, describeUpdate, driverForCubin, driversOf } from "../../targets/drivers.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
-import { capabilityOf, type Gpu } from "../../targets/gpus.js";
+import { capabilityOf, type Gpu, needsArmHost } from "../../targets/gpus.js";
 import { toolkitRange, TOOLKITS } from "../../targets/toolkits.js";
-import { listed, printable } from "../../text/phrase.js";
-import { describeFailure } from "./describe-failure.js";
-import type { Gap } from "./gaps.js";
-import { byArch, fits, isCode } from "./select-image.js";
+import { listed, printable, counted } from "../../text/phrase.js";
+import { ARM_HOST } from "./coverage.js";
+import { describeFailure } from "./failure.js";
 
 /**
  * Why a package fails, and what someone who only installed it can do. Packages that fail for one
  * reason get the same words, so that a report can say them once.
  */
 export function describeForInstaller(
-  { failure, fatbin }: Gap,
+  problem: LibraryProblem,
   gpu: Gpu,
-  cuda: string | undefined,
+  needed: number,
 ): { readonly why: string; readonly fix: string } {
-  const forBuilder = describeFailure(failure, { gpu, fatbin });
+  const { failure, cuda } = problem;
+  const forBuilder = describeFailure(failure, { gpu });
   switch (failure.kind) {
     case "gpu-unsupported":
-      return {
-        why: forBuilder.why,
-        fix: driverForBoth(failure.driver, fatbin, gpu, cuda) ?? forBuilder.fix,
-      };
+      return { why: forBuilder.why, fix: driverForBoth(failure.driver, problem, gpu, needed) };
     case "driver-too-old":
-      return oldDriver(failure, gpu, cuda);
+      return oldDriver(failure, gpu, cuda, needed);
     case "no-image":
     case "not-in-image":
-      return noCode(fatbin, gpu, cuda);
+      return noCode(problem, gpu);
     case "other-machine":
       return { why: forBuilder.why, fix: `Install the build for ${failure.wanted}.` };
     case "unread":
@@ -52,29 +52,21 @@ export const UNREAD = {
   fix: "Check that you may read its files, or install the package again.",
 } as const;
 
-/** Where a driver that only suits the GPU would not be enough. */
-function driverForBoth(
-  driver: number,
-  fatbin: Fatbin,
-  gpu: Gpu,
-  cuda: string | undefined,
-): string | undefined {
+function driverForBoth(driver: number, problem: LibraryProblem, gpu: Gpu, needed: number): string {
   const { first, last } = driversOf(gpu);
-  const needed = Math.max(first, cuda ? driverForCubin(cuda) : 0);
   const update =
     driver > last
       ? `Install driver r${last}, the last for this GPU.`
-      : `Update to ${describeUpdate(needed, gpu)}.`;
-  if (!fatbin.images.some((image) => fits(image, gpu))) {
-    return `${update} ${noCode(fatbin, gpu, cuda).fix.replace("Install", "Also install")}`;
-  }
-  return needed > first && driver <= last ? update : undefined;
+      : `Update to ${describeUpdate(Math.max(first, needed), gpu)}.`;
+  if (problem.isBuiltForGpu) return update;
+  return `${update} ${noCode(problem, gpu).fix.replace("Install", "Also install")}`;
 }
 
 function oldDriver(
   { need, driver }: LoadFailure & { kind: "driver-too-old" },
   gpu: Gpu,
   cuda: string | undefined,
+  forAll: number,
 ): { why: string; fix: string } {
   const needed = describeUpdate(need.branch, gpu);
   const built =
@@ -91,14 +83,10 @@ function oldDriver(
   }
   const older =
     driver === undefined ? "" : ` Or install a build for CUDA ${cudaOfDriver(driver)} or older.`;
-  return { why, fix: `Update to ${needed}.${older}` };
+  return { why, fix: `Update to ${describeUpdate(Math.max(need.branch, forAll), gpu)}.${older}` };
 }
 
-function noCode(
-  { images }: Fatbin,
-  gpu: Gpu,
-  cuda: string | undefined,
-): { why: string; fix: string } {
+function noCode({ archs, cuda }: LibraryProblem, gpu: Gpu): { why: string; fix: string } {
   const [first, last] = toolkitRange(new GpuArch(gpu.sm)) ?? [];
   if (cuda && last && last !== TOOLKITS.at(-1) && parseInt(cuda) > parseInt(last.cuda)) {
     return {
@@ -112,19 +100,36 @@ function noCode(
       fix: `Install a build for CUDA ${first.cuda} or newer.`,
     };
   }
-  const archs = new Set(
-    images
-      .filter(isCode)
-      .sort(byArch)
-      .flatMap(({ arch }) => arch?.toNvccArch() ?? []),
-  );
+  const near = archs.findLast((arch) => arch.suffix && familyOf(arch).includes(gpu.sm));
+  const but = near ? `; ${near.toNvccArch()} does not run on ${capabilityOf(gpu.sm)}` : "";
   return {
-    why: `the code is built only for ${listed([...archs])}`,
+    why: `the code is built only for ${listed(archs.map((arch) => arch.toNvccArch()))}${but}`,
     fix: `Install a build that has sm_${gpu.sm}, or ask the package's makers for one.`,
   };
 }
 
-export function describeElsewhere(part: Elsewhere): string {
+/** What an environment's verdict depends on. */
+export function environmentNotes(
+  { gpu, driver, machine }: Device,
+  facts: {
+    readonly needed: number;
+    readonly isForX86: boolean;
+    readonly elsewhere: readonly Elsewhere[];
+  },
+): string[] {
+  const { needed, isForX86, elsewhere } = facts;
+  return [
+    driver === undefined &&
+      needed > 0 &&
+      `No driver was given, so it is taken to be new enough. The code needs ${describeUpdate(needed, gpu)}.`,
+    machine !== "aarch64" && isForX86 && needsArmHost(gpu) && ARM_HOST,
+    ...elsewhere.slice(0, 3).map(describeElsewhere),
+    elsewhere.length > 3 &&
+      `${counted(elsewhere.length - 3, "more part")} of the environment could not be found.`,
+  ].filter((note) => note !== false);
+}
+
+function describeElsewhere(part: Elsewhere): string {
   if (part.kind === "system-packages") {
     return "This environment also uses the system's packages, which were not read.";
   }

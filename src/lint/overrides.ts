@@ -1,5 +1,6 @@
-import { severityOf } from "../lint/engine.js";
-import type { Rule, RuleConfig, RuleSetting } from "../lint/rule.js";
+import type { DriverOption } from "../targets/drivers.js";
+import { severityOf } from "./engine.js";
+import type { Rule, RuleConfig, RuleSetting } from "./rule.js";
 import {
   choicesOf,
   limitOf,
@@ -7,14 +8,12 @@ import {
   type RuleChoices,
   type Settings,
   settingsOf,
-  type Some,
-} from "../lint/settings.js";
+} from "./settings.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
-import { isRecord } from "../text/argument.js";
+import { isRecord, type Some, stringsOf } from "../text/argument.js";
 import { quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { type DriverOption, stringsOf } from "./options.js";
 
 export interface RuleOptions extends Pick<LintOptions, "rules"> {
   /** As `--rule`: `"policy/whole-warps=error"`, a list of those, or an object like `rules`. */
@@ -45,17 +44,19 @@ export function lintSettings({ rule, ...options }: LintOptions & RuleOptions): S
   };
 }
 
-/** Gives the settings for a file, or for a member of it, by each path that it is known by. */
+/** Gives the settings for a file, or for a member of it. */
 export async function settingsByPath(
   options: FileLintOptions,
-  names: Names,
-): Promise<(paths: readonly string[]) => Settings> {
+): Promise<(path: string, member: string | null) => Settings> {
   const settings = lintSettings(options);
   const given = checkedOverrides(options.overrides ?? [], settings.registry);
   // A number that is missing is told before any file is read.
   for (const rule of settings.registry) if (severityOf(rule, settings)) limitOf(rule, settings);
   if (given.length === 0) return () => settings;
 
+  // Overrides match demangled names, and the engine cannot wait for the demangler.
+  const names = new Names();
+  if (given.some(({ kernels }) => kernels.length > 0)) await names.load();
   const { pathMatcher } = await import("../text/glob.js");
   const overrides = given.map(({ kernels, files, choices }) => {
     const patterns = kernels.map((text) => new KernelPattern(text, names));
@@ -68,10 +69,11 @@ export async function settingsByPath(
     ...choicesOf(rulesOfFlags(options.rule), settings.registry),
     appliesTo: () => true,
   };
-  return (paths) => ({
-    ...settings,
-    overrides: [...overrides.filter(({ matches }) => paths.some((path) => matches(path))), flags],
-  });
+  return (path, member) => {
+    const paths = member === null ? [path] : [path, member, `${path}/${member}`];
+    const own = overrides.filter(({ matches }) => paths.some((each) => matches(each)));
+    return { ...settings, overrides: [...own, flags] };
+  };
 }
 
 /** Throws a UsageError or a TypeError on one that is not valid. */

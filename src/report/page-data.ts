@@ -1,10 +1,11 @@
 import manifest from "../../package.json" with { type: "json" };
+import type { ReadPackage } from "../input/environment.js";
 import type { KernelDefinition } from "../model/kernel.js";
-import type { Fatbin, Image, ImageContents } from "../model/package.js";
+import type { Image } from "../model/package.js";
 import { toArch } from "../targets/gpu-arch.js";
 import { decodeLatin1, encodeLatin1 } from "../text/latin1.js";
 import { UsageError } from "../text/usage-error.js";
-import type { Surveys } from "./survey.js";
+import type { Surveys } from "../queries/report.js";
 
 // A library repeats each kernel for every architecture, and most kernels share their parameters
 // and bounds. The copies are too far apart for gzip to find, so each value is stored once.
@@ -20,6 +21,7 @@ const FIELDS = Object.keys({
   sharedBytes: true,
   isLocal: true,
   takesSharedPointer: true,
+  isProbe: true,
   compiled: true,
   source: true,
 } satisfies Record<keyof Tables, true>) as (keyof Tables)[];
@@ -27,22 +29,10 @@ const FIELDS = Object.keys({
 /** For each of `FIELDS`, an index into its table, or null if the kernel lacks the field. */
 type PackedKernel = readonly (number | null)[];
 
-type ImageOf<Kernel> = Omit<Image, "contents"> & {
-  readonly contents?:
-    (Omit<ImageContents, "kernels"> & { readonly kernels: readonly Kernel[] }) | undefined;
-};
-
-type PackageOf<Kernel> = Omit<Surveys["packages"][number], "fatbins"> & {
-  readonly fatbins: readonly (Omit<Fatbin, "images"> & {
-    readonly images: readonly ImageOf<Kernel>[];
-  })[];
-};
-
-/** A page reads only what its own version wrote. */
-interface Packed extends Omit<Surveys, "packages"> {
+/** A page reads only what its own version wrote. Each kernel in `packages` is a `PackedKernel`. */
+interface Packed extends Surveys {
   readonly version: string;
   readonly tables: Tables;
-  readonly packages: readonly PackageOf<PackedKernel>[];
 }
 
 /** Surveys as base64, small enough to keep in a page. */
@@ -85,17 +75,22 @@ export async function unpackSurveys(base64: string): Promise<Surveys> {
   return { ...rest, packages: packages.map((each) => mapKernels(each, unpack)) };
 }
 
-function mapKernels<From, To>(survey: PackageOf<From>, map: (kernel: From) => To): PackageOf<To> {
-  const mapImage = ({ contents, arch, ...label }: ImageOf<From>): ImageOf<To> => ({
-    ...label,
-    // JSON has made it a plain object.
-    arch: arch && toArch(arch),
-    contents: contents && { ...contents, kernels: contents.kernels.map(map) },
-  });
-  return {
-    ...survey,
-    fatbins: survey.fatbins.map((fatbin) => ({ ...fatbin, images: fatbin.images.map(mapImage) })),
-  };
+function mapKernels(of: ReadPackage, map: (kernel: never) => unknown): ReadPackage {
+  const mapImage = (image: Image): Image =>
+    ({
+      ...image,
+      // JSON has made it a plain object.
+      arch: image.arch && toArch(image.arch),
+      contents: image.contents && {
+        ...image.contents,
+        kernels: (image.contents.kernels as never[]).map(map),
+      },
+    }) as Image;
+  const libraries = of.libraries.map((library) => ({
+    ...library,
+    fatbins: library.fatbins.map((fatbin) => ({ ...fatbin, images: fatbin.images.map(mapImage) })),
+  }));
+  return { ...of, libraries };
 }
 
 class Table {

@@ -1,14 +1,16 @@
-import type { ReadEvents } from "../input/input.js";
-import type { TritonRecord } from "../input/triton.js";
-import type { Some } from "../lint/settings.js";
+import { listed } from "../text/phrase.js";
+import { UsageError } from "../text/usage-error.js";
+import type { ReadEvents } from "./input.js";
+import type { Pool } from "./open.js";
+import type { TritonRecord } from "./triton.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import type { Names } from "../names/names.js";
-import { toDriver } from "../targets/drivers.js";
+import { toDriver, type DriverOption } from "../targets/drivers.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
 import type { Gpu } from "../targets/gpus.js";
-import { toGpu, type Target } from "../targets/target.js";
+import { type Target, allGpus } from "../targets/target.js";
 import { existingArch } from "../targets/toolkits.js";
-import { requireArgument, requireString } from "../text/argument.js";
+import { requireArgument, requireString, type Some } from "../text/argument.js";
 
 /** What every query takes. */
 export interface QueryOptions {
@@ -22,9 +24,9 @@ export interface QueryOptions {
   readonly record?: TritonRecord | undefined;
 }
 
-export interface DriverOption {
-  /** Such as "570.86.15", "r570" or 570. */
-  readonly driver?: string | number | undefined;
+/** The command also has threads. */
+export interface ReadOptions extends QueryOptions {
+  readonly pool?: Pool | undefined;
 }
 
 /** Without `driver`, a GPU that is named by a line of `nvidia-smi` gives its own. */
@@ -39,7 +41,13 @@ export function givenDriver({
   driver,
   gpu,
 }: Parameters<typeof driverOf>[0]): DriverOption["driver"] {
-  return driver ?? gpusOf(gpu).find((each) => each.driver)?.driver;
+  const own = allGpus(gpu).flatMap((each) => each.driver ?? []);
+  if (driver === undefined && new Set(own.map(toDriver)).size > 1) {
+    throw new UsageError(
+      `the GPUs are named with different drivers: ${listed([...new Set(own)])}. Ask about each driver by itself.`,
+    );
+  }
+  return driver ?? own[0];
 }
 
 export function optionalArch(arch: GpuArch | string | undefined): GpuArch | undefined {
@@ -57,17 +65,11 @@ export function optionalPattern(
 /** Each capability once. Products that share one are named together. */
 export function gpusOf(gpu: Some<Target | string>): Gpu[] {
   const bySm = new Map<number, Gpu>();
-  for (const next of [gpu === undefined ? [] : gpu].flat().map((name) => toGpu(name))) {
+  for (const next of allGpus(gpu)) {
     const given = [...new Set([bySm.get(next.sm)?.given, next.given])].filter(Boolean).join(", ");
-    bySm.set(next.sm, given ? { ...next, given } : next);
+    bySm.set(next.sm, { ...bySm.get(next.sm), ...next, ...(given && { given }) });
   }
   return [...bySm.values()];
-}
-
-export function stringsOf(name: string, value: Some<string>): string[] {
-  const list = [value === undefined ? [] : value].flat();
-  for (const item of list) requireString(name, item);
-  return list;
 }
 
 export function flagOf(name: string, value: boolean | undefined): boolean {

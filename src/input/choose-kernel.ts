@@ -1,6 +1,7 @@
-import type { DistinctKernel } from "../analysis/kernel/identity.js";
-import type { Fatbin, KernelCopy } from "../model/package.js";
-import { fitsPattern } from "../names/kernel-pattern.js";
+import { type DistinctKernel, kernelNames } from "../analysis/kernel/identity.js";
+import { type Fatbin, type KernelCopy, type Package, fatbinsOf } from "../model/package.js";
+import { fitsPattern, KernelPattern } from "../names/kernel-pattern.js";
+import { Names } from "../names/names.js";
 import { groupBy } from "../text/group.js";
 import { listedBriefly, printable, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
@@ -61,4 +62,15 @@ export class KernelPlaces {
   private numbered(fatbin: Fatbin): string {
     return `${fatbin.member ?? ""}#${this.numbers.get(fatbin)}`;
   }
+}
+
+/** The names of a file's kernels that a pattern means, or all. They can then be demangled. */
+export async function namesMeant(
+  file: Package,
+  names: Names,
+  pattern: KernelPattern | undefined,
+): Promise<Set<string>> {
+  const all = kernelNames(fatbinsOf(file));
+  await names.prepare([...all].map((name) => ({ name })));
+  return pattern?.select(all) ?? all;
 }

@@ -1,11 +1,11 @@
 import type { Inventory } from "../analysis/load/inventory.js";
+import type { ReadFile } from "../input/reader.js";
 import type { RuleInfo } from "../lint/rule.js";
-import type { Image } from "../model/package.js";
-import type { ImageGroup } from "../queries/contents-summary.js";
-import { explainRule } from "../queries/explain.js";
-import { countOf, type FileResult, type ReportedDiagnostic } from "../queries/file-result.js";
+import { type Image, fatbinsOf, isComplete } from "../model/package.js";
+import { type ImageGroup, ContentsSummary } from "../analysis/size/contents-summary.js";
+import { explainRule } from "./explain.js";
+import { countOf, type FileResult, type ReportedDiagnostic } from "../input/file-result.js";
 import { keyedKernels, keyFinder } from "./kernel-rows.js";
-import type { Survey } from "./survey.js";
 
 /** What can be said of a file before a GPU or a kernel is chosen. */
 export interface SurveyOverview extends FileResult {
@@ -24,16 +24,15 @@ export interface SurveyOverview extends FileResult {
   readonly rules: ReadonlyMap<string, RuleInfo>;
 }
 
-export function overviewOf(
-  { result, fatbins, contents, unread }: Survey,
-  inventory: Inventory,
-): SurveyOverview {
+export function overviewOf(file: ReadFile, inventory: Inventory): SurveyOverview {
+  const [{ result }, fatbins, summary] = [file, fatbinsOf(file), new ContentsSummary()];
+  for (const fatbin of fatbins) summary.add(fatbin);
   const keyOf = keyFinder(keyedKernels(inventory));
   const ids = new Set(result.diagnostics.map(({ rule }) => rule));
   return {
     ...result,
     hasCode: fatbins.some(({ images }) => images.some(isReadableCode)),
-    isDamaged: unread.length > 0,
+    isDamaged: !isComplete(file),
     kernels: inventory.kernels.length,
     diagnostics: result.diagnostics.map((found) => ({
       ...found,
@@ -41,13 +40,13 @@ export function overviewOf(
     })),
     errors: countOf(result, "error"),
     warnings: countOf(result, "warning"),
-    contents,
+    contents: summary.result(),
     rules: new Map([...ids].map((id) => [id, explainRule(id)])),
   };
 }
 
 /** Any text is read as a PTX module, so a module must show some sign of being one. */
-function isReadableCode({ kind, isa, contents, unreadable }: Image): boolean {
-  if (unreadable) return false;
+function isReadableCode({ kind, isa, contents, state }: Image): boolean {
+  if (state === "unreadable") return false;
   return kind === "cubin" || (kind === "ptx" && (isa !== null || !!contents?.kernels.length));
 }

@@ -1,12 +1,9 @@
-import type { ReadEvents } from "../input/input.js";
-import { launchRecordOf } from "../input/triton.js";
 import type { ImageKind, Place } from "../model/package.js";
 import { Names } from "../names/names.js";
 import { READER_RULES, stopsReading } from "../syntax/reader-rules.js";
 import {
   bySpan,
   type Diagnostic,
-  locate,
   type Severity,
   type Subject,
   subjectOf,
@@ -17,7 +14,7 @@ import {
 import { type Excerpt, excerptOf } from "../text/excerpt.js";
 import { sum } from "../text/group.js";
 import { SourceText } from "../text/source-text.js";
-import { shifted } from "../text/span.js";
+import { shifted, type Span } from "../text/span.js";
 import { UsageError } from "../text/usage-error.js";
 import type { QueryOptions } from "./options.js";
 
@@ -100,33 +97,29 @@ export async function withDemangled(result: FileResult, names: Names): Promise<F
   return { ...result, diagnostics };
 }
 
-export type Accepts = (diagnostic: Diagnostic, place: Place | undefined) => boolean;
+/** Decides whether a diagnostic is reported, and may change it. */
+export type Filter = (diagnostic: ReportedDiagnostic) => ReportedDiagnostic | undefined;
 
 /** The diagnostics of one file: all are counted, and the first ones are kept. */
 export class DiagnosticList {
   readonly file: string;
-  /** For `readInput`. */
-  readonly events: ReadEvents;
-  /** The libraries of which some part is damaged or was not read. */
-  readonly unread = new Set<string | null>();
-  private readonly excerpts: boolean;
-  private readonly accepts: Accepts | undefined;
+  readonly excerpts: boolean;
+  private readonly filter: Filter;
   private readonly shown: ReportedDiagnostic[] = [];
   private readonly totals: Record<Severity, number> = { error: 0, warning: 0 };
 
-  constructor(
-    { file = "<input>", excerpts = false, onProgress, record }: QueryOptions,
-    accepts?: Accepts,
-  ) {
-    this.accepts = accepts;
+  constructor({ file = "<input>", excerpts = false }: QueryOptions, filter: Filter = (all) => all) {
+    this.filter = filter;
     this.file = file;
     this.excerpts = excerpts;
-    this.events = {
-      onProgress,
-      record: record && launchRecordOf(record),
-      onUnread: (library) => this.unread.add(library),
-      onProblem: (problem, place) => this.add([problem], undefined, place),
-    };
+  }
+
+  /** A list that goes on from a result. */
+  static from(result: FileResult): DiagnosticList {
+    const list = new DiagnosticList(result);
+    list.addReported(result.diagnostics);
+    Object.assign(list.totals, result.totals);
+    return list;
   }
 
   get hasErrors(): boolean {
@@ -135,69 +128,21 @@ export class DiagnosticList {
 
   /** Without a text, the diagnostics are about the file or the image as a whole. */
   add(diagnostics: readonly Diagnostic[], text?: SourceText, place?: Place): void {
-    for (const diagnostic of diagnostics.toSorted(bySpan)) {
-      if (this.accepts?.(diagnostic, place)) continue;
-      const { rule, severity, message, related, fixes } = diagnostic;
-      this.push(diagnostic, () => ({
-        rule,
-        severity,
-        message,
-        ...this.locationOf(diagnostic, text, place),
-        ...(related && {
-          related: related.map((other) => ({
-            file: this.file,
-            message: other.message,
-            ...this.locationOf({ rule, severity, ...other }, text, place),
-          })),
-        }),
-        ...subjectOf(diagnostic),
-        ...(fixes &&
-          text &&
-          !place && { fixes: withEdits(fixes, (edit) => this.reported(edit, diagnostic, text)) }),
-      }));
+    this.addReported(reportedIn(text, diagnostics, this), place);
+  }
+
+  readonly addProblem = (problem: Diagnostic, place: Place): void => {
+    this.add([problem], undefined, place);
+  };
+
+  addReported(diagnostics: readonly ReportedDiagnostic[], place?: Place): void {
+    for (const each of diagnostics) {
+      const found = this.filter(place ? placed(each, place) : each);
+      // That reading stopped is told even past the limit, or the count of the rest would mislead.
+      if (found && (++this.totals[found.severity] <= MAX_SHOWN || stopsReading(found))) {
+        this.shown.push(found);
+      }
     }
-  }
-
-  /** `report` is called only for a diagnostic that is kept. */
-  push(diagnostic: Pick<Diagnostic, "rule" | "severity">, report: () => ReportedDiagnostic): void {
-    // That reading stopped is told even past the limit, or the count of the rest would mislead.
-    if (++this.totals[diagnostic.severity] <= MAX_SHOWN || stopsReading(diagnostic)) {
-      this.shown.push(report());
-    }
-  }
-
-  locationOf(
-    diagnostic: Diagnostic,
-    text: SourceText | undefined,
-    place: Place | undefined,
-  ): Location {
-    const [located] = locate(text ?? new SourceText(""), [diagnostic]);
-    const { line, column, endLine, endColumn } = located!;
-    const hasLine = text && diagnostic.rule !== READER_RULES.notText.id;
-    return {
-      line,
-      column,
-      endLine,
-      endColumn,
-      ...(place && {
-        member: place.member,
-        image: place.image?.kind ?? null,
-        arch: place.image?.arch?.toNvccArch() ?? null,
-      }),
-      ...(this.excerpts && hasLine && { excerpt: excerptOf(text, located!) }),
-    };
-  }
-
-  private reported({ span, text }: Edit, of: Diagnostic, source: SourceText): ReportedEdit {
-    const start = source.positionNear(span.start, (of.span ?? span).start);
-    const { line: endLine, column: endColumn } = source.advance(start, span.start, span.end);
-    const at = { ...start, endLine, endColumn };
-    return {
-      span: shifted(span, source.offset),
-      text,
-      ...at,
-      ...(this.excerpts && { excerpt: excerptOf(source, { ...of, ...at, span }) }),
-    };
   }
 
   result(): FileResult {
@@ -205,4 +150,75 @@ export class DiagnosticList {
     const omitted = totals.error + totals.warning - shown.length;
     return { file, diagnostics: shown, ...(omitted > 0 && { omitted, totals }) };
   }
+}
+
+/** Diagnostics with their lines, in the order of the text. Only those that may be shown get more. */
+export function reportedIn(
+  text: SourceText | undefined,
+  diagnostics: readonly Diagnostic[],
+  { file, excerpts }: Pick<DiagnosticList, "file" | "excerpts">,
+): ReportedDiagnostic[] {
+  const counts = { error: 0, warning: 0 };
+  return diagnostics.toSorted(bySpan).map((diagnostic) => {
+    const { rule, severity, message, span, related, fixes } = diagnostic;
+    const isShown = ++counts[severity] <= MAX_SHOWN;
+    const at = (own: Span | undefined): Location =>
+      locationOf(text, own, excerpts && isShown && rule !== READER_RULES.notText.id, span);
+    const edited = (edit: Edit): ReportedEdit => ({
+      span: shifted(edit.span, text!.offset),
+      text: edit.text,
+      ...at(edit.span),
+    });
+    return {
+      rule,
+      severity,
+      message,
+      ...at(span),
+      ...(related &&
+        isShown && {
+          related: related.map((other) => ({ file, message: other.message, ...at(other.span) })),
+        }),
+      ...subjectOf(diagnostic),
+      ...(fixes && text && isShown && { fixes: withEdits(fixes, edited) }),
+    };
+  });
+}
+
+/** Lines are counted on from `near`, which should ascend from one call to the next. */
+export function locationOf(
+  text: SourceText | undefined,
+  span: Span = { start: 0, end: 0 },
+  withExcerpt: boolean,
+  near = span,
+): Location {
+  if (!text) return { line: 1, column: 1, endLine: 1, endColumn: 1 };
+  const start = text.positionNear(span.start, near.start);
+  const end = text.advance(start, span.start, span.end);
+  const lines = { ...start, endLine: end.line, endColumn: end.column };
+  return withExcerpt ? { ...lines, excerpt: excerptOf(text, { ...lines, span }) } : lines;
+}
+
+export function insideAt({ member, image }: Place): Pick<Location, "member" | "image" | "arch"> {
+  return { member, image: image?.kind ?? null, arch: image?.arch?.toNvccArch() ?? null };
+}
+
+/** The text inside a container cannot be edited, so there a diagnostic has no fixes. */
+function placed(found: ReportedDiagnostic, place: Place): ReportedDiagnostic {
+  const { rule, severity, message, line, column, endLine, endColumn, fixes: _, ...rest } = found;
+  const inside = insideAt(place);
+  const related = rest.related && {
+    related: rest.related.map((other) => ({ ...other, ...inside })),
+  };
+  return {
+    rule,
+    severity,
+    message,
+    line,
+    column,
+    endLine,
+    endColumn,
+    ...inside,
+    ...rest,
+    ...related,
+  };
 }

@@ -1,18 +1,12 @@
 import type { Image } from "../../model/package.js";
 import type { Demangle } from "../../names/demangler.js";
-import {
-  describeFirstDriver,
-  driverForCubin,
-  driverForIsa,
-  FIRST_DRIVER_FOR_ZSTD,
-} from "../../targets/drivers.js";
+import { describeFirstDriver, FIRST_DRIVER_FOR_ZSTD } from "../../targets/drivers.js";
 import { capabilityOf, type Gpu } from "../../targets/gpus.js";
 import { groupBy } from "../../text/group.js";
 import { counted, listed, quote } from "../../text/phrase.js";
-import { describeImage } from "../load/describe-failure.js";
-import { byArch } from "../load/select-image.js";
-import type { AdviceKind, Saving } from "./savings.js";
-import { templateOf } from "./views.js";
+import { byArch, describeImage } from "../../analysis/load/select-image.js";
+import type { AdviceKind, Saving } from "../../analysis/size/savings.js";
+import { templateOf } from "../../analysis/size/views.js";
 
 export interface SizeAdvice {
   readonly kind: AdviceKind;
@@ -68,10 +62,7 @@ function wordsOf(
         cost: gpuCost(saving),
       };
     case "uncompressed": {
-      const needsIt = saving.gone.some(
-        ({ isa, cuda }) =>
-          (cuda ? driverForCubin(cuda) : isa ? driverForIsa(isa) : 0) >= FIRST_DRIVER_FOR_ZSTD,
-      );
+      const needsIt = saving.driver >= FIRST_DRIVER_FOR_ZSTD;
       return {
         what: "Compress all images with zstd.",
         how: [
@@ -153,7 +144,12 @@ function archFlags({ gone, kept: all }: Saving): string[] {
   return [
     nvcc,
     `In CMake, set \`CMAKE_CUDA_ARCHITECTURES="${cmake.join(";")}"\`.`,
-    `For PyTorch, set \`TORCH_CUDA_ARCH_LIST="${torch.join(";")}"\`${archs.every(({ cubin }) => cubin) ? "" : ", where `+PTX` keeps that cubin too"}.`,
+    // An empty list would build for whatever GPU the machine has.
+    ...(torch.length === 0
+      ? []
+      : [
+          `For PyTorch, set \`TORCH_CUDA_ARCH_LIST="${torch.join(";")}"\`${archs.every(({ cubin }) => cubin) ? "" : ", where `+PTX` keeps that cubin too"}.`,
+        ]),
     ...others,
   ];
 }

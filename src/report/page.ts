@@ -1,6 +1,3 @@
-import { ByteSource } from "../binary/byte-source.js";
-import { decodeLatin1 } from "../text/latin1.js";
-
 /** The id of the element that holds a written report's survey. */
 export const SURVEY_ID = "survey";
 
@@ -13,12 +10,6 @@ export const SURVEY_SLOT = `${OPENING}</script>`;
 export function pageWith(emptyPage: string, base64: string): string {
   const at = emptyPage.indexOf(SURVEY_SLOT) + OPENING.length;
   return emptyPage.slice(0, at) + base64 + emptyPage.slice(at);
-}
-
-/** Whether a file is the page, empty or with a survey. */
-export async function isPage(file: ByteSource): Promise<boolean> {
-  const start = decodeLatin1(await file.upTo(0, 2 ** 10).readAll());
-  return start.startsWith("<!doctype html>") && start.includes("<title>ptx-header</title>");
 }
 
 /** What `pageWith` put in. */

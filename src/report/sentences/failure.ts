@@ -1,5 +1,5 @@
 import type { CudaError, LoadFailure } from "../../model/load.js";
-import type { Fatbin, Image } from "../../model/package.js";
+import { type Fatbin, type Image, type Package, fatbinsOf } from "../../model/package.js";
 import { isForeignOnOrin } from "../../targets/cubin-reach.js";
 import {
   cudaOfDriver,
@@ -17,11 +17,11 @@ import {
   describeDestination,
   type Destination,
   targetLimit,
-} from "../module/compatibility.js";
-import { isLibdevice } from "../module/symbols.js";
-import { whyNoneSelected } from "./load-failure.js";
-import { imagesOf } from "./resolve.js";
-import { fits, toolkitOf } from "./select-image.js";
+} from "../../analysis/module/compatibility.js";
+import { isLibdevice } from "../../analysis/module/symbols.js";
+import { whyNoneSelected } from "../../analysis/load/load-failure.js";
+import { imagesOf } from "../../analysis/load/resolve.js";
+import { fits, toolkitOf, describeImage } from "../../analysis/load/select-image.js";
 
 /** What the user's program prints for each error. */
 export const CUDA_ERRORS: Readonly<Record<CudaError, string>> = {
@@ -42,6 +42,8 @@ export interface Circumstances {
   readonly gpu: Gpu;
   readonly fatbin?: Fatbin;
   readonly howToGive?: HowToGive;
+  /** The oldest driver on which the whole input works, so that a fix is one step. */
+  readonly needed?: number;
 }
 
 /** The nearest image and why it does not load, and what whoever builds the file can do. */
@@ -56,7 +58,7 @@ export function describeFailure(
       const { first, last } = driversOf(gpu);
       const [verb, fix] =
         failure.driver < first
-          ? ["is older than", `Install ${describeUpdate(first, gpu)}.`]
+          ? ["is older than", `Install ${describeUpdate(Math.max(first, at.needed ?? 0), gpu)}.`]
           : ["no longer supports", `Install driver r${last}, the last for ${gpu.generation} GPUs.`];
       return { why: `driver r${failure.driver} ${verb} ${describeGpu(gpu)}`, fix };
     }
@@ -121,7 +123,8 @@ export function describeFailure(
 }
 
 /** A message for a file in which the driver selects nothing. */
-export function nothingLoads(fatbins: readonly Fatbin[], to: Destination): string {
+export function nothingLoads(file: Package, to: Destination): string {
+  const fatbins = fatbinsOf(file);
   const noun = fatbins.every(({ origin }) => origin === "dump") ? "dump" : "file";
   const start = `nothing in this ${noun} loads on ${describeDestination(to)}`;
   if (to instanceof GpuArch) return `${start}. Build for sm_${to.base} too.`;
@@ -130,22 +133,6 @@ export function nothingLoads(fatbins: readonly Fatbin[], to: Destination): strin
     { gpu: to, fatbin: fatbins[0]! },
   );
   return `${start}: ${why}. ${fix}`;
-}
-
-const IMAGE_NOUNS = {
-  ptx: "PTX",
-  cubin: "cubin",
-  lto: "LTO IR",
-  unknown: "entry of an unknown kind",
-};
-
-/** "sm_90a cubin" */
-export function describeImage({
-  kind,
-  arch,
-}: Pick<Image, "kind"> & { readonly arch: Image["arch"] | string | null }): string {
-  const name = arch instanceof GpuArch ? arch.toNvccArch() : arch;
-  return name ? `${name} ${IMAGE_NOUNS[kind]}` : IMAGE_NOUNS[kind];
 }
 
 function describeOldDriver(
@@ -179,7 +166,7 @@ function describeOldDriver(
       ? [`r${last} is the last for ${gpu.generation} GPUs`, buildAdvice(at)]
       : [
           gpu.tegra ? `this one has CUDA ${cudaOfDriver(driver!)}` : `this is r${driver}`,
-          `Install ${needed}. Or ${instead}`,
+          `Install ${describeUpdate(Math.max(need.branch, at.needed ?? 0), gpu)}. Or ${instead}`,
         ];
   return { why: `${subject} ${what}, which needs ${needed}, and ${limit}`, fix };
 }

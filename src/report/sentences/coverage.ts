@@ -1,15 +1,26 @@
-import type { Fatbin } from "../../model/package.js";
+import { isComplete } from "../../model/package.js";
 import { describeUpdate, driversOf, NEWEST_DRIVER } from "../../targets/drivers.js";
-import { type Gpu, needsArmHost } from "../../targets/gpus.js";
+import { needsArmHost } from "../../targets/gpus.js";
 import { groupBy } from "../../text/group.js";
 import { counted, listed } from "../../text/phrase.js";
-import { targetLimit } from "../module/compatibility.js";
-import { countByJit, type Coverage, loadedImages } from "./coverage.js";
-import { describeImage } from "./describe-failure.js";
-import { isUnlisted } from "./inventory.js";
-import { whyNoneSelected } from "./load-failure.js";
-import { imagesOf, isDumped } from "./resolve.js";
-import { byArch, byPreference, driverNeed, fits, isCode } from "./select-image.js";
+import { targetLimit } from "../../analysis/module/compatibility.js";
+import {
+  countByJit,
+  type Coverage,
+  loadedImages,
+  driverToInstall,
+} from "../../analysis/load/coverage.js";
+import { isUnlisted } from "../../analysis/load/inventory.js";
+import { whyNoneSelected } from "../../analysis/load/load-failure.js";
+import { imagesOf, isDumped } from "../../analysis/load/resolve.js";
+import {
+  byArch,
+  byPreference,
+  driverNeed,
+  fits,
+  isCode,
+  describeImage,
+} from "../../analysis/load/select-image.js";
 
 /** In a few words: the image that serves most kernels, or why none loads. */
 export function reasonOf(coverage: Coverage): string {
@@ -21,7 +32,7 @@ export function reasonOf(coverage: Coverage): string {
 /** As `reasonOf`, but with each image that serves a good part, and with the cubins that there are. */
 export function summaryOf(coverage: Coverage): string {
   const { loads, resolved, served, inventory } = coverage;
-  if (!loads && inventory.unread.length > 0) return "damaged, or not all read";
+  if (!loads && !isComplete(inventory)) return "damaged, or not all read";
   if (loads) {
     const isAllJit =
       !coverage.unlisted.loaded && served.size > 0 && countByJit(coverage) === served.size;
@@ -64,7 +75,8 @@ const BRIEFLY = {
 } as const;
 
 /** `prefix` is whether to say first that no cubin suits. */
-function whyNothingLoads({ resolved, gpu, driver }: Coverage): { prefix: boolean; rest: string } {
+function whyNothingLoads(coverage: Coverage): { prefix: boolean; rest: string } {
+  const { resolved, gpu, driver } = coverage;
   const failed = resolved.filter(({ failure }) => failure);
   const images = imagesOf(failed.map(({ fatbin }) => fatbin)).sort(byArch);
   const ptx = images.find(({ kind }) => kind === "ptx");
@@ -79,11 +91,11 @@ function whyNothingLoads({ resolved, gpu, driver }: Coverage): { prefix: boolean
   if (kind !== "gpu-unsupported" && kind !== "driver-too-old") {
     return { prefix: false, rest: BRIEFLY[kind] };
   }
-  const { first, last } = driversOf(gpu);
+  const { last } = driversOf(gpu);
   const needs = images
     .filter((image) => fits(image, gpu))
     .map((image) => driverNeed(image, gpu).branch);
-  const needed = Math.max(first, needs.sort((a, b) => a - b)[0] ?? 0);
+  const needed = Math.max(driverToInstall(coverage), needs.sort((a, b) => a - b)[0] ?? 0);
   return {
     prefix: false,
     rest:
@@ -96,7 +108,7 @@ function whyNothingLoads({ resolved, gpu, driver }: Coverage): { prefix: boolean
 /** What the answer depends on. */
 export function notesOf(coverage: Coverage): string[] {
   const { resolved, served, servedElsewhere, drivers, gpu, driver, inventory } = coverage;
-  const { linkInputs, ltoOnly, unread } = inventory;
+  const { linkInputs, ltoOnly } = inventory;
   const byJit = countByJit(coverage);
   const fatbins = resolved.map(({ fatbin }) => fatbin);
   const unlisted = fatbins.filter(isUnlisted);
@@ -114,20 +126,14 @@ export function notesOf(coverage: Coverage): string[] {
       `The code of ${counted(linkInputs, "fatbin")} is for a program to link itself, and is not counted.`,
     servedElsewhere.length > 0 &&
       `${counted(servedElsewhere.length, "kernel")} can be had only from another library than their own, so the program must choose that one.`,
-    unread.length > 0 &&
+    !isComplete(inventory) &&
       "A part of the file is damaged or was not read, so the answer is only for the rest.",
-    hostNote(fatbins, gpu),
+    needsArmHost(gpu) && fatbins.some(({ host }) => host?.machine === "x86_64") && ARM_HOST,
     driver !== undefined &&
       (drivers?.first ?? 0) > NEWEST_DRIVER &&
       `The first driver for this code is not known here, only that it is newer than r${NEWEST_DRIVER}.`,
   ].filter((note) => note !== false);
 }
 
-/** Where the GPU comes only with an Arm processor, and the host code is for another. */
-export function hostNote(fatbins: readonly Fatbin[], gpu: Gpu): string | false {
-  return (
-    needsArmHost(gpu) &&
-    fatbins.some(({ host }) => host?.machine === "x86_64") &&
-    "The host code is for x86-64, and this GPU comes only with an Arm host. There it needs a build for aarch64."
-  );
-}
+export const ARM_HOST =
+  "The host code is for x86-64, and this GPU comes only with an Arm host. There it needs a build for aarch64.";

@@ -1,6 +1,5 @@
-import { describeImage } from "../analysis/load/describe-failure.js";
-import { byArch } from "../analysis/load/select-image.js";
-import type { Fatbin, Image, ImageKind } from "../model/package.js";
+import { byArch, describeImage } from "../load/select-image.js";
+import type { Fatbin, ImageKind, ImageLabel } from "../../model/package.js";
 
 /** The images of one kind and architecture. */
 export interface ImageGroup {
@@ -16,7 +15,7 @@ export interface ImageGroup {
 const KINDS: readonly ImageKind[] = ["cubin", "ptx", "lto", "unknown"];
 
 interface Tally {
-  readonly label: Image;
+  readonly label: ImageLabel;
   count: number;
   bytes: number;
   names?: Set<string>;
@@ -25,21 +24,16 @@ interface Tally {
 /** What a binary holds, added up a fatbin at a time. */
 export class ContentsSummary {
   private readonly groups = new Map<string, Tally>();
-  /** So that a name is held once, and not once for each architecture. */
-  private readonly names = new Map<string, string>();
 
-  add({ images }: Fatbin): void {
-    for (const { contents, ...label } of images) {
+  add({ images, isLeftOver }: Fatbin): void {
+    for (const { contents, ...label } of isLeftOver ? [] : images) {
       const key = describeImage(label);
       const group: Tally = this.groups.get(key) ?? { label, count: 0, bytes: 0 };
       this.groups.set(key, group);
       group.count++;
       group.bytes += label.bytes;
       if (contents) group.names ??= new Set();
-      for (const { name } of contents?.kernels ?? []) {
-        if (!this.names.has(name)) this.names.set(name, name);
-        group.names!.add(this.names.get(name)!);
-      }
+      for (const { name } of contents?.kernels ?? []) group.names!.add(name);
     }
   }
 

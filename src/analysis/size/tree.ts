@@ -1,7 +1,7 @@
-import { type ImageTally, SizeTally } from "../analysis/size/tally.js";
-import { OTHER, templateOf } from "../analysis/size/views.js";
-import type { Demangle } from "../names/demangler.js";
-import { getOrAdd, groupBy, sum } from "../text/group.js";
+import { type ImageTally, SizeTally } from "./tally.js";
+import { OTHER, templateOf } from "./views.js";
+import type { Demangle } from "../../names/demangler.js";
+import { getOrAdd, groupBy, sum } from "../../text/group.js";
 
 export interface SizeNode {
   readonly name: string;

@@ -4,16 +4,16 @@ import { type AnyInput, Folder } from "./folder.js";
 import { type FileInput, isStream, type ReadEvents, sourceOf, type StoredFatbin } from "./input.js";
 import { fatbinsOfText } from "./text.js";
 
-/** Each fatbin of any input. Open its images before asking for the next. */
-export async function* readInput(
+/** The fatbins of each file in an input, from their headers. Text gives a module at a time. */
+export async function* listInput(
   input: AnyInput,
   events: ReadEvents,
-): AsyncGenerator<StoredFatbin> {
+): AsyncGenerator<readonly StoredFatbin[]> {
   const container = input instanceof Folder ? input : await asContainer(input);
   if (container) {
     // On first use, so that reading PTX pays nothing for it.
-    const { readContainer } = await import("./container.js");
-    yield* readContainer(container, events);
+    const { listContainer } = await import("./container.js");
+    yield* listContainer(container, events);
   } else {
     const place = { member: null, library: null, record: events.record };
     yield* fatbinsOfText(input as FileInput, place, events.onProgress);
@@ -31,7 +31,12 @@ export async function asContainer(input: FileInput): Promise<ByteSource | undefi
 export async function mayHaveDeviceCode(source: ByteSource): Promise<boolean> {
   if (!(await asContainer(source))) return false;
   let isUnread = false;
-  const events = { onProblem: (): void => {}, onUnread: (): void => void (isUnread = true) };
-  for await (const { images } of readInput(source, events)) if (images.length > 0) return true;
+  const events: ReadEvents = {
+    onProblem() {},
+    onLibrary: (_, facts) => void (isUnread ||= facts.isComplete === false),
+  };
+  for await (const fatbins of listInput(source, events)) {
+    if (fatbins.some(({ images }) => images.length > 0)) return true;
+  }
   return isUnread;
 }

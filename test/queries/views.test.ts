@@ -4,18 +4,19 @@ import { resolve } from "../../src/analysis/load/resolve.js";
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { judgeLaunch } from "../../src/queries/judge-launch.js";
-import { kernelDetail, launchCurves } from "../../src/survey/kernel-detail.js";
-import { kernelRows, keyedKernels } from "../../src/survey/kernel-rows.js";
-import { overviewOf } from "../../src/survey/overview.js";
-import { surveyFile } from "../../src/survey/survey.js";
+import { kernelDetail, launchCurves } from "../../src/queries/kernel-detail.js";
+import { kernelRows, keyedKernels } from "../../src/queries/kernel-rows.js";
+import { overviewOf } from "../../src/queries/overview.js";
+import { sourceOf } from "../../src/input/input.js";
+import { surveyInput } from "../../src/queries/report.js";
 import { toGpu } from "../../src/targets/target.js";
 import { FIXTURES } from "../support/fixtures.js";
 
 async function surveyed(input) {
-  const survey = await surveyFile(input, {});
+  const [survey] = (await surveyInput(sourceOf(input), {})).packages;
   const inventory = inventoryOf(survey);
   const detail = (name, gpu) =>
-    kernelDetail(inventory.fatbins, keyedKernels(inventory).get(name), name, gpu && toGpu(gpu));
+    kernelDetail(inventory, keyedKernels(inventory).get(name), name, gpu && toGpu(gpu));
   const rows = (gpu, driver) => kernelRows(inventory, gpu && { gpu: toGpu(gpu), driver });
   return { overview: overviewOf(survey, inventory), inventory, detail, rows };
 }
@@ -82,10 +83,10 @@ describe("kernelDetail", () => {
 });
 
 test("each curve passes through the launch", async () => {
-  const { fatbins, kernels } = (await ptx(".entry k() {}")).inventory;
+  const { inventory } = await ptx(".entry k() {}");
   const judge = (name) => {
     const gpu = toGpu(name);
-    const loaded = loadedKernel(kernels[0].copies, byFatbin(resolve(fatbins, gpu)));
+    const loaded = loadedKernel(inventory.kernels[0].copies, byFatbin(resolve(inventory, gpu)));
     const result = judgeLaunch(loaded, gpu, options);
     return { result, curves: launchCurves(loaded.definition, gpu, result) };
   };

@@ -12,8 +12,8 @@ import { byFatbin, loadedKernel } from "../analysis/load/loaded-kernel.js";
 import { resolve } from "../analysis/load/resolve.js";
 import { byPreference } from "../analysis/load/select-image.js";
 import type { KernelDefinition, ListedKernel } from "../model/kernel.js";
-import type { Fatbin, KernelCopy } from "../model/package.js";
-import type { LaunchResult } from "../queries/judge-launch.js";
+import type { KernelCopy, Package } from "../model/package.js";
+import type { LaunchResult } from "./judge-launch.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { capabilityOf, gpuAt, GPUS, type Gpu } from "../targets/gpus.js";
 import { UsageError } from "../text/usage-error.js";
@@ -33,7 +33,7 @@ export interface KernelDetail {
 }
 
 export function kernelDetail(
-  fatbins: readonly Fatbin[],
+  file: Package,
   of: DistinctKernel,
   demangled: string,
   givenGpu?: Gpu,
@@ -42,7 +42,7 @@ export function kernelDetail(
   const copies = of.copies.toSorted((a, b) => byPreference(b.image, a.image));
   const gpu = givenGpu ?? builtFor(copies);
   const arch = new GpuArch(gpu.sm);
-  const loaded = loadedKernel(copies, byFatbin(resolve(fatbins, gpu, driver)), driver);
+  const loaded = loadedKernel(copies, byFatbin(resolve(file, gpu, driver)), driver);
   const kernel = listKernel(loaded, arch);
   const ptx = [loaded, ...copies].find(({ definition }) => definition.source);
 

@@ -2,8 +2,8 @@ import { sourceOf } from "../../src/input/input.js";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { FIXTURES, ptxFixtures } from "../support/fixtures.js";
-import { packSurveys, unpackSurveys } from "../../src/survey/packed.js";
-import { surveyInput } from "../../src/survey/survey.js";
+import { packSurveys, unpackSurveys } from "../../src/report/page-data.js";
+import { surveyInput } from "../../src/queries/report.js";
 
 const BINARIES = ["demo-1.0-py3-none-linux_x86_64.whl", "stored.fatbin", "unlinked.o"];
 
