@@ -32,6 +32,7 @@ test("the notices name what is bundled", () => {
     "zstandard-wasm",
     "zstd",
     "lz4js",
+    "unbzip2-stream",
     "@zip.js/zip.js",
   ]) {
     expect(notices).toMatch(new RegExp(`^${name} \\d`, "m"));

@@ -13,7 +13,8 @@ const MAX_NAMES = 2 ** 20;
 export async function* tarMembers(source: ByteSource): AsyncGenerator<Member> {
   /** From a member that only describes the next one. */
   let next: { path?: string | undefined; size?: string | undefined } = {};
-  for (let at = 0; ;) {
+  // Some writers leave out the blocks of zeros at the end.
+  for (let at = 0; at !== source.size || "path" in next;) {
     const what = "the header of a tar member";
     const header = new Fields(await source.read(at, BLOCK, what), what);
     if (!header.bytes.some(Boolean)) return;

@@ -1,20 +1,22 @@
 import { arMembers } from "../binary/ar.js";
 import { BINARY_RULES, BinaryError } from "../binary/binary-error.js";
 import { ByteSource, type Platform, type Spool } from "../binary/byte-source.js";
+import { bunzip2 } from "../binary/bzip2.js";
 import { gunzip } from "../binary/gzip.js";
 import { Expansion, MAX_NESTING, overLimit } from "../binary/limits.js";
 import type { Member } from "../binary/member.js";
 import { tarMembers } from "../binary/tar.js";
 import { unzstd } from "../binary/zstd.js";
-import { asUtf8 } from "../text/latin1.js";
-import { CUPY_PREFIX_BYTES, type Format, formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
+import { asUtf8, decodeLatin1 } from "../text/latin1.js";
+import { CUPY_PREFIX, type Format, formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
 import { mayHoldCode } from "./folder.js";
 import type { FatbinPlace, ReadEvents } from "./input.js";
 
 /** If one of these has no known format, its checksum tells a linker script from damage. */
 const LIBRARY_FILE = /\.(?:so(?:\.[\d.]+)?|dll|pyd|exe|a|lib|o|obj|whl|zip)$/;
-const COMPRESSED = /\.(?:gz|zst)$/;
-const ARCHIVES: readonly (Format | undefined)[] = ["ar", "zip", "tar", "gzip", "zstd", "packed"];
+const COMPRESSED = /\.(?:gz|bz2|zst)$/;
+const DECODERS = { gzip: gunzip, bzip2: bunzip2, zstd: unzstd };
+const ARCHIVES: readonly unknown[] = ["ar", "zip", "tar", "packed", ...Object.keys(DECODERS)];
 
 /** A file that is no archive, and may hold device code. */
 export interface CodeFile {
@@ -116,21 +118,21 @@ export class Unpacker {
     place: FatbinPlace,
     depth: number,
   ): AsyncGenerator<CodeFile> {
-    if (ARCHIVES.includes(format as Format) && depth === MAX_NESTING) {
+    if (ARCHIVES.includes(format) && depth === MAX_NESTING) {
       throw overLimit(`this archive is inside ${MAX_NESTING} others`);
     }
     switch (format) {
       case "packed":
         throw new BinaryError(
           BINARY_RULES.unreadable,
-          "this is compressed or packed in a form that is not read here, such as xz or bzip2. Unpack it first.",
+          "this is compressed or packed in a form that is not read here, such as xz or 7-Zip. Unpack it first.",
         );
       case "gzip":
+      case "bzip2":
       case "zstd": {
-        const data = format === "gzip" ? gunzip(source) : unzstd(source);
         const inner = {
           name: isCondaContent(name) ? name : name.replace(COMPRESSED, ""),
-          data,
+          data: DECODERS[format](source),
           packedBytes: source.size,
         };
         return yield* this.filesOf(inner, place, depth + 1);
@@ -155,7 +157,11 @@ export class Unpacker {
         }
         return;
       case "cupy": {
-        const code = source.upTo(CUPY_PREFIX_BYTES, Infinity);
+        const prefix = CUPY_PREFIX.exec(decodeLatin1(await source.upTo(0, 2 ** 24).readAll()));
+        if (!prefix) {
+          throw new BinaryError(BINARY_RULES.unreadable, "this CuPy file has no cubin or PTX.");
+        }
+        const code = source.upTo(prefix[0].length, Infinity);
         const inner = formatOf(await code.upTo(0, SIGNATURE_LENGTH).readAll());
         return yield {
           source: code,

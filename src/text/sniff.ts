@@ -9,6 +9,7 @@ export type Format =
   | "zip"
   | "tar"
   | "gzip"
+  | "bzip2"
   | "zstd"
   | "packed"
   | "cupy";
@@ -16,8 +17,12 @@ export type Format =
 /** How many bytes tell the format of a binary, and whether a file is text. */
 export const SIGNATURE_LENGTH = 264;
 
-/** CuPy's cache starts each file with the SHA-1 of its code, in hex. */
-export const CUPY_PREFIX_BYTES = 40;
+/**
+ * What CuPy's cache has before the code: a SHA-1 in hex, and from 14.2 a tag and the mangled names
+ * of templates. The names are text, so they end where code starts.
+ */
+export const CUPY_PREFIX =
+  /^(?:[\da-f]{40})?\x93CUPYNE\0.*?(?=\x7fELF|P\xedU\xba|\/\/\r?\n|\.version\s)|^[\da-f]{40}(?!\x93)/s;
 
 const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
   // `e_machine` is 190.
@@ -30,13 +35,15 @@ const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
   // x86-64, ARM64 or x86 with no optional header; or the large form that `/bigobj` writes.
   ["coff", /^(?:(?:\x64\x86|\x64\xaa|\x4c\x01).{14}\0\0|\0\0\xff\xff\x02\0.{6}\xc7\xa1\xba\xd1)/s],
   ["gzip", /^\x1f\x8b\x08/],
-  ["zstd", /^\x28\xb5\x2f\xfd/],
+  ["bzip2", /^BZh[1-9]1AY&SY/],
+  // pzstd starts with a skippable frame.
+  ["zstd", /^(?:\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)/],
   ["tar", /^.{257}ustar(?:\0| {2})/s],
-  // xz, bzip2, LZ4, 7-Zip, RAR, RPM and Microsoft's cabinet.
-  [
-    "packed",
-    /^(?:\xfd7zXZ\0|BZh[1-9]1AY&SY|\x04"M\x18|7z\xbc\xaf|Rar!\x1a|\xed\xab\xee\xdb|MSCF\0)/,
-  ],
+  // v7 tar has no magic: octal numbers up to the checksum, and zeros that no text has.
+  ["tar", /^.{100}[\0 0-7]{48}[ 0-7]{5}[0-7][\0 0-7]{2}.{101}\0{7}/s],
+  // xz, LZ4, 7-Zip, RAR, RPM and Microsoft's cabinet.
+  ["packed", /^(?:\xfd7zXZ\0|\x04"M\x18|7z\xbc\xaf|Rar!\x1a|\xed\xab\xee\xdb|MSCF\0)/],
+  ["cupy", /^(?:[\da-f]{40})?\x93CUPYNE\0/],
   ["cupy", /^[\da-f]{40}(?:\x7fELF|P\xedU\xba|\s*(?:\/\/|\.version\s))/],
 ];
 

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { query } from "../../src/index.js";
 import { binaryFixture, encoded, entriesOfFixture, ptxEntry } from "../support/entries.js";
+import { FIXTURES } from "../support/fixtures.js";
 import { FLAGS, join } from "../support/packer.js";
 import { fatbinOf, objectOf, pack, patched, read } from "./read.js";
 
@@ -31,6 +33,70 @@ test.each([
 ])("reads %s", async (_, bytes, kernel) => {
   expect(await read(bytes)).toEqual({ kernels: [kernel], problems: [] });
   expect(await read(new Blob([bytes]))).toEqual({ kernels: [kernel], problems: [] });
+});
+
+// fixtures/archives/make.sh writes these with the real tools. Each has a.ptx and b.ptx.
+const archive = (name) => readFileSync(`${FIXTURES}/archives/${name}`);
+const V7 = archive("v7.tar");
+const BOTH = ["a.ptx: a", "b.ptx: b"];
+
+test.each([
+  ["a v7 tar", V7],
+  ["a tar with no end blocks", V7.subarray(0, 2048)],
+  ...["blocks.tar.bz2", "pbzip2.tar.bz2", "pzstd.tar.zst"].map((name) => [name, archive(name)]),
+  ...[27, 30, 31].map((log) => [`zstd --long=${log}`, archive(`long${log}.tar.zst`)]),
+])("reads %s", async (_, bytes) => {
+  expect(await read(bytes)).toEqual({ kernels: BOTH, problems: [] });
+  expect(await read(new Blob([bytes]))).toEqual({ kernels: BOTH, problems: [] });
+});
+
+test.each([
+  ["a tar in a header", V7.subarray(0, 1100), "a.ptx: a"],
+  ["a tar in a member", V7.subarray(0, 1536), "a.ptx: a"],
+  ["a tar in a member's padding", V7.subarray(0, 1000), "a.ptx: a"],
+  ["bzip2 in its last checksum", archive("blocks.tar.bz2").subarray(0, -2), "b.ptx: b"],
+  ["bzip2 in a later stream", archive("pbzip2.tar.bz2").subarray(0, -20), "a.ptx: a"],
+  ["zstd in a later frame", archive("pzstd.tar.zst").subarray(0, -20), "a.ptx: a"],
+])("a cut of %s is damage, and what is before it is read", async (_, bytes, kernel) => {
+  expect(await read(bytes)).toEqual({
+    kernels: expect.arrayContaining([kernel]),
+    problems: expect.arrayContaining([expect.stringContaining("binary/damaged")]),
+  });
+});
+
+test("a changed byte of bzip2 is damage", async () => {
+  const { problems } = await read(patched(archive("blocks.tar.bz2"), 10, 1, 0));
+  expect(problems).toEqual([expect.stringContaining("binary/damaged: its bzip2 data")]);
+});
+
+test("a zstd window that is too large is no damage", async () => {
+  const { problems } = await read(patched(archive("long31.tar.zst"), 5, 1, 0xb0));
+  expect(problems).toEqual([expect.stringMatching(/over-limit: .* `zstd -d --long=31`/)]);
+});
+
+test("PTX with octal digits where a tar has them is still PTX", async () => {
+  const text = `//${"0".repeat(600)}\n.version 8.0\n.target sm_80\n.entry k() {}`;
+  expect(await read(join(text))).toEqual({ kernels: ["k"], problems: [] });
+});
+
+const HASH = "0123456789".repeat(4);
+// The names are in a made-up layout, since the reader depends on none.
+const NAMES = `\x93CUPYNE\0\x01\0\0\0${"_Z1kIfEvPT_\0".repeat(40)}`;
+
+test.each([
+  ["a hash", HASH],
+  ["a hash and names", HASH + NAMES],
+  ["names", NAMES],
+])("reads a CuPy file that starts with %s", async (_, prefix) => {
+  const ptx = join("//\n", ptxEntry("k").payload.subarray(0, -1));
+  for (const code of [binaryFixture("cuda12.0-sm80.cubin"), fatbinOf("k"), ptx]) {
+    expect(await read(join(prefix, code))).toEqual(await read(code));
+  }
+});
+
+test("says that a CuPy file has no code", async () => {
+  const { problems } = await read(join(HASH, NAMES));
+  expect(problems).toEqual([expect.stringContaining("binary/unreadable: this CuPy file")]);
 });
 
 test("reads fatbins that follow each other, with zeros between", async () => {
