@@ -29,14 +29,14 @@ test("the notices name what is bundled", () => {
     "gecko-profiler-demangle",
     "cpp_demangle",
     "rustc-demangle",
-    "zstandard-wasm",
-    "zstd",
+    "zstddec",
     "lz4js",
     "unbzip2-stream",
     "@zip.js/zip.js",
   ]) {
     expect(notices).toMatch(new RegExp(`^${name} \\d`, "m"));
   }
+  expect(notices).toContain("For Zstandard software");
 });
 
 test("a name kept from a module does not keep its text alive", () => {

@@ -37,7 +37,6 @@ const COMMAND = {
 const PARTS = {
   "demangler-wasm": "./generated/demangler-wasm.js",
   "zstd-wasm": "./generated/zstd-wasm.js",
-  "zstd-stream-wasm": "./generated/zstd-stream-wasm.js",
   "import-module": "./src/cli/import-module.ts",
   "zip-core-custom": "@zip.js/zip.js/lib/zip-core-custom.js",
 };

@@ -1,14 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { crateNotices } from "./crate-notices.js";
-import { ZSTD_NOTICE } from "./zstd.js";
 
 /** Their WebAssembly is bundled through generated/, so no input of a bundle names them. */
-const WASM_PACKAGES = [
-  "node_modules/gecko-profiler-demangle",
-  "node_modules/zstandard-wasm",
-  "node_modules/zstddec",
-];
+const WASM_PACKAGES = ["node_modules/gecko-profiler-demangle", "node_modules/zstddec"];
 
 /** The licence of each package that some input of a bundle belongs to. */
 export function thirdPartyNotices(inputs: readonly string[]): string {
@@ -16,7 +11,7 @@ export function thirdPartyNotices(inputs: readonly string[]): string {
     (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [],
   );
   const notices = [...new Set([...folders, ...WASM_PACKAGES])].sort().map(noticeOf);
-  return [...notices, ZSTD_NOTICE, crateNotices()].join(`\n${"-".repeat(80)}\n\n`);
+  return [...notices, crateNotices()].join(`\n${"-".repeat(80)}\n\n`);
 }
 
 function noticeOf(folder: string): string {

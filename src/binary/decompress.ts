@@ -40,7 +40,7 @@ export class Decompressor {
   }
 
   private async unzstd(input: Uint8Array, size: number): Promise<Uint8Array | undefined> {
-    const zstd = (this.zstd ??= await loadZstd("frames"));
+    const zstd = (this.zstd ??= await loadZstd());
     zstd.free(this.zstdBlock);
     const output = (this.zstdBlock = zstd.malloc(size + input.length) >>> 0);
     if (output === 0) {

@@ -9,10 +9,9 @@ declare const WebAssembly: {
   instantiate(module: object, imports: object): Promise<{ readonly exports: Zstd }>;
 };
 
-/** The C API of zstd. Each build has the functions for its own job. */
+/** The C API of zstd. */
 export interface Zstd {
   readonly memory: { readonly buffer: ArrayBuffer };
-  _initialize?(): void;
   malloc(size: number): number;
   free(address: number): void;
   ZSTD_decompress(output: number, room: number, input: number, size: number): number;
@@ -20,22 +19,14 @@ export interface Zstd {
   ZSTD_decompressStream(context: number, output: number, input: number): number;
 }
 
-/** The build for single frames is the faster one, and cannot read a stream. */
-const BUILDS = {
-  frames: () => import("../../generated/zstd-wasm.js"),
-  streams: () => import("../../generated/zstd-stream-wasm.js"),
-};
-const compiled: Partial<Record<keyof typeof BUILDS, object>> = {};
+let compiled: object | undefined;
 
-export async function loadZstd(build: keyof typeof BUILDS): Promise<Zstd> {
+export async function loadZstd(): Promise<Zstd> {
   try {
-    compiled[build] ??= await WebAssembly.compile(
-      encodeLatin1(atob((await BUILDS[build]()).base64)),
-    );
+    const { base64 } = await import("../../generated/zstd-wasm.js");
+    compiled ??= await WebAssembly.compile(encodeLatin1(atob(base64)));
     const env = { emscripten_notify_memory_growth: (): void => {} };
-    const { exports } = await WebAssembly.instantiate(compiled[build], { env });
-    exports._initialize?.();
-    return exports;
+    return (await WebAssembly.instantiate(compiled, { env })).exports;
   } catch (cause) {
     const message =
       "its images are compressed with zstd, and the decoder needs WebAssembly, which could not start. If `ulimit -v` is set, remove that limit.";
@@ -51,7 +42,7 @@ const NO_ROOM = [-16, -64];
 
 /** What a `.zst` file holds. */
 export async function* unzstd(source: ByteSource): AsyncGenerator<Uint8Array> {
-  const zstd = await loadZstd("streams");
+  const zstd = await loadZstd();
   const context = zstd.ZSTD_createDCtx();
   // The build has no ZSTD_DCtx_setParameter, so `maxWindowSize` is found by its default value.
   const fields = new Uint32Array(zstd.memory.buffer, context);
