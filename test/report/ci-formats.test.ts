@@ -15,12 +15,13 @@ const repository = () =>
     "src",
   );
 
+// The schema names itself in the manner of an older draft, and has a pattern that is not valid as
+// Unicode.
+const { id: _, $schema: __, ...definition } = schema;
+const validate = new Ajv({ validateFormats: false, unicodeRegExp: false }).compile(definition);
+
 test("SARIF is valid, with rule help and URIs from the root of the repository", async () => {
   const log = JSON.parse((await cli("lint . --format sarif", { cwd: repository() })).stdout);
-  // The schema names itself in the manner of an older draft, and has a pattern that is not valid as
-  // Unicode.
-  const { id: _, $schema: __, ...definition } = schema;
-  const validate = new Ajv({ validateFormats: false, unicodeRegExp: false }).compile(definition);
   expect(validate(log) || validate.errors).toBe(true);
   const [{ tool, results }] = log.runs;
   expect(tool.driver.rules[results[0].ruleIndex]).toMatchObject({
@@ -32,6 +33,18 @@ test("SARIF is valid, with rule help and URIs from the root of the repository", 
     region: { startLine: 4, startColumn: 12 },
   });
   expect(results[0].message.text).toContain("{{0}}\\[a\\](b)");
+});
+
+test("SARIF is valid with fixes that replace and that remove", async () => {
+  const cwd = folderWith({
+    "k.ptx": ".version 7.0\n.target sm_80\n.entry k() .explicitcluster {}",
+  });
+  const log = JSON.parse((await cli("lint k.ptx --format sarif", { cwd })).stdout);
+  expect(validate(log) || validate.errors).toBe(true);
+  const { fixes } = log.runs[0].results.find((result) => result.fixes?.length === 2);
+  // The schema does look inside a fix.
+  delete fixes[1].artifactChanges[0].replacements[0].deletedRegion;
+  expect(validate(log)).toBe(false);
 });
 
 test("an annotation is escaped as GitHub specifies", async () => {
