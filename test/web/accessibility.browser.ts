@@ -1,6 +1,16 @@
 import axe from "axe-core";
 import { expect, test } from "vitest";
-import { answer, binary, choose, openPage, settled, textOf } from "./browser.js";
+import {
+  answer,
+  binary,
+  byRole,
+  choose,
+  click,
+  openPage,
+  press,
+  settled,
+  textOf,
+} from "./browser.js";
 
 const VIEWS = [
   "",
@@ -20,7 +30,7 @@ test.each([
   ["light", 360],
   ["dark", 360],
 ])("each view is accessible and fits, in the %s theme at %i pixels", async (colorScheme, width) => {
-  const page = await openPage(undefined, { colorScheme, viewport: { width, height: 800 } });
+  const page = await openPage(undefined, { colorScheme, width });
   await page.evaluate(axe.source);
   const check = async (view) => {
     await settled(page);
@@ -37,14 +47,14 @@ test.each([
   };
 
   await check("the first screen");
-  await page.getByRole("button", { name: "Try an example" }).click();
+  await click(page, "button", "Try an example");
   await textOf(page, "h1").toBe("example.ptx");
   for (const hash of VIEWS) {
     await page.evaluate((to) => (location.hash = to), hash);
     await check(hash);
   }
   await choose(page, binary("one-kernel-lacks-arch.so"));
-  await page.getByRole("link", { name: "11.0 Jetson Thor" }).click();
+  await click(page, "link", "11.0 Jetson Thor");
   await check("some kernels");
   await choose(page, "letter.txt", "Dear reader,");
   await check("a bad file");
@@ -62,27 +72,27 @@ test.each([
 
 test("the keyboard alone leads from the first screen to a launch", async () => {
   const page = await openPage();
-  const tabTo = async (target, key = "Tab") => {
-    await target.waitFor();
+  const tabTo = async (role, name, key = "Tab") => {
+    const target = await byRole(page, role, name);
     for (let presses = 0; presses < 60; presses++) {
       if (await target.evaluate((element) => element === document.activeElement)) return;
-      await page.keyboard.press(key);
+      await press(page, key);
     }
-    throw new Error(`${key} does not reach ${target}`);
+    throw new Error(`${key} does not reach ${role} ${name}`);
   };
-  await tabTo(page.getByRole("button", { name: "Use the dark theme" }));
+  await tabTo("button", "Use the dark theme");
   await page.keyboard.press("Enter");
-  await expect.poll(() => page.locator("html").getAttribute("data-theme")).toBe("dark");
-  await tabTo(page.getByRole("button", { name: "Try an example" }));
+  await expect.poll(() => page.$eval("html", ({ dataset }) => dataset.theme)).toBe("dark");
+  await tabTo("button", "Try an example");
   await page.keyboard.press("Enter");
-  await tabTo(page.getByRole("link", { name: "7.5 T4" }));
+  await tabTo("link", "7.5 T4");
   await page.keyboard.press("Enter");
   await textOf(page, ".verdict").toContain("No kernel loads");
-  await tabTo(page.getByRole("link", { name: "Kernels 4" }), "Shift+Tab");
+  await tabTo("link", "Kernels 4", "Shift+Tab");
   await page.keyboard.press("Enter");
-  await tabTo(page.getByRole("grid"));
+  await tabTo("grid");
   for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
-  await tabTo(page.getByRole("textbox", { name: "Block" }));
+  await tabTo("textbox", "Block");
   await page.keyboard.type("2048");
   await textOf(page, ".kernel-title h2, .verdict").toMatch(/^saxpy\nDoes not launch/);
 });

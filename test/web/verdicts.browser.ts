@@ -6,19 +6,28 @@ import { folderWith, spawned } from "../support/shell.js";
 import {
   answer,
   binary,
+  byRole,
   cellsOf,
   choose,
+  click,
+  countOf,
+  fill,
   jsonOf,
   openPage,
   PREAMBLE,
+  press,
   settled,
   textOf,
+  textsOf,
+  valueOf,
 } from "./browser.js";
 
 const LIBRARY = binary("one-kernel-lacks-arch.so");
-const gpuField = (page) => page.getByRole("combobox", { name: "Your GPU" });
-const driverField = (page) => page.getByRole("textbox", { name: "Driver" });
-const greens = (page) => expect.poll(() => page.locator("main .good, main canvas").count());
+const GPU = ["combobox", "Your GPU"];
+const DRIVER = ["textbox", "Driver"];
+const EDITOR = ["textbox", "PTX text"];
+const boxOf = async (page, selector) => (await page.waitForSelector(selector)).boundingBox();
+const greens = (page) => expect.poll(() => countOf(page, "main .good, main canvas"));
 
 test.each(["all.fatbin", "ab.whl", "good.so"])(
   "half of %s is unknown, and gets no advice to rebuild",
@@ -35,35 +44,35 @@ test.each(["all.fatbin", "ab.whl", "good.so"])(
 
 test("the answer is for the GPU that was typed last, and no link or step back changes that GPU", async () => {
   const page = await openPage(LIBRARY);
-  await page.getByRole("link", { name: "9.0 H100" }).click();
-  await gpuField(page).fill("GTX 1080");
+  await click(page, "link", "9.0 H100");
+  await fill(page, ...GPU, "GTX 1080");
   await textOf(page, ".verdict").toContain("No kernel loads");
-  await page.getByRole("link", { name: "11.0 Jetson Thor" }).click();
-  await page.getByRole("link", { name: "List all missing kernels" }).click();
+  await click(page, "link", "11.0 Jetson Thor");
+  await click(page, "link", "List all missing kernels");
   await textOf(page, ".grid-body .cell-name").toBe("decay");
-  expect(await gpuField(page).inputValue()).toBe("GTX 1080");
-  await page.getByRole("gridcell", { name: "decay" }).click();
-  await gpuField(page).fill("A100");
+  expect(await valueOf(page, ...GPU)).toBe("GTX 1080");
+  await click(page, "gridcell", "decay");
+  await fill(page, ...GPU, "A100");
   await page.goBack();
   await textOf(page, ".kernels .card-foot").toContain("8.0 (A100)");
-  expect(await gpuField(page).inputValue()).toBe("A100");
+  expect(await valueOf(page, ...GPU)).toBe("A100");
 });
 
 test("a field that is not valid gets no answer, and its error is not covered", async () => {
   const page = await openPage(LIBRARY, { hash: "gpu=A100" });
-  await driverField(page).fill("12.8");
+  await fill(page, ...DRIVER, "12.8");
   await textOf(page, "#field-driver-error").toContain("is a CUDA version");
   await greens(page).toBe(0);
-  await gpuField(page).fill("RTX 4091");
+  await fill(page, ...GPU, "RTX 4091");
   await textOf(page, "#field-gpu-error").toContain("The nearest are");
   const [first, second] = await Promise.all(
-    ["gpu", "driver"].map((name) => page.locator(`#field-${name}-error`).boundingBox()),
+    ["gpu", "driver"].map((name) => boxOf(page, `#field-${name}-error`)),
   );
   expect(first.y + first.height).toBeLessThanOrEqual(second.y);
 
-  await gpuField(page).fill("NVIDIA A100-SXM4-40GB, 580.65.06, 8.0");
+  await fill(page, ...GPU, "NVIDIA A100-SXM4-40GB, 580.65.06, 8.0");
   await expect
-    .poll(() => Promise.all([gpuField(page).inputValue(), driverField(page).inputValue()]))
+    .poll(() => Promise.all([valueOf(page, ...GPU), valueOf(page, ...DRIVER)]))
     .toEqual(["NVIDIA A100-SXM4-40GB", "580.65.06"]);
   await page.evaluate(() => (location.hash = "view=kernels&kernel=decay&gpu=A100&block=abc"));
   await textOf(page, "#field-block-error").toContain("whole numbers");
@@ -99,11 +108,11 @@ test("edited PTX survives a stray paste, a change of tab and a refusal to leave"
   const page = await openPage();
   const text = `${PREAMBLE}.entry k() {}`;
   await choose(page, "k.ptx", text);
-  const editor = page.getByRole("textbox", { name: "PTX text" });
-  await page.getByRole("link", { name: "Diagnostics" }).click();
-  await editor.press("Control+End");
-  await editor.pressSequentially(" .entry j() {}");
-  await page.getByRole("link", { name: "Kernels 2" }).click();
+  await click(page, "link", "Diagnostics");
+  await (await byRole(page, ...EDITOR)).focus();
+  await press(page, "Control+End");
+  await page.keyboard.type(" .entry j() {}");
+  await click(page, "link", "Kernels 2");
   await page.evaluate(() => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", "stray");
@@ -111,13 +120,14 @@ test("edited PTX survives a stray paste, a change of tab and a refusal to leave"
   });
   const asked = [];
   page.on("dialog", (dialog) => asked.push(dialog.type()) && dialog.dismiss());
-  await page.getByRole("button", { name: "Close the file" }).click();
+  await click(page, "button", "Close the file");
   await page.evaluate(() => location.reload());
   await expect.poll(() => asked).toEqual(["confirm", "beforeunload"]);
-  await page.getByRole("link", { name: "Diagnostics" }).click();
-  expect(await editor.inputValue()).toBe(`${text} .entry j() {}`);
-  for (let presses = 0; presses < 20; presses++) await editor.press("Control+z");
-  expect(await editor.inputValue()).toBe(text);
+  await click(page, "link", "Diagnostics");
+  expect(await valueOf(page, ...EDITOR)).toBe(`${text} .entry j() {}`);
+  await (await byRole(page, ...EDITOR)).focus();
+  for (let presses = 0; presses < 20; presses++) await press(page, "Control+z");
+  expect(await valueOf(page, ...EDITOR)).toBe(text);
 });
 
 test("a folder gets the answer of `doctor`, chosen or written, and each package opens", async () => {
@@ -125,7 +135,7 @@ test("a folder gets the answer of `doctor`, chosen or written, and each package 
     await openPage(answer("venv"), { hash: "gpu=A100" }),
     await openPage(undefined, { hash: "gpu=A100" }),
   ];
-  await empty.locator("input[webkitdirectory]").setInputFiles(answer("venv"));
+  await (await empty.$("input[webkitdirectory]")).uploadFile(answer("venv"));
   const [{ packages }] = jsonOf("doctor", answer("venv"), "--gpu", "A100", "--host", "x86_64").gpus;
   for (const page of [written, empty]) {
     await textOf(page, ".verdict").toBe("Works only in part");
@@ -137,7 +147,7 @@ test("a folder gets the answer of `doctor`, chosen or written, and each package 
     expect(rows).toEqual(
       packages.map(({ name, version, verdict }) => [`${name} ${version}`, verdict]),
     );
-    await page.getByRole("link", { name: "vendor-rand" }).click();
+    await click(page, "link", "vendor-rand");
     await textOf(page, ".verdict").toContain("Yes");
   }
 });
@@ -153,19 +163,19 @@ test("the Size tab has the figures and the advice of `size`, and leads down to t
   const { rows, advice } = jsonOf("size", answer("all.fatbin"), "--gpu", "H100");
   await textOf(page, ".size-table tbody th").toBe(rows.map(({ name }) => name).join("\n"));
   for (const { what } of advice) await textOf(page, ".advice").toContain(what);
-  await page.locator(".treemap > .tile").first().click();
+  await page.locator(".treemap > .tile").click();
   await textOf(page, ".size-table tbody th").toBe("scale\nfill\n(other)");
 });
 
 test("spills are shown, and the name stays in view on a phone", async () => {
   const page = await openPage(answer("spills.cubin"), {
     hash: "view=kernels&sort=-spills",
-    viewport: { width: 360, height: 800 },
+    width: 360,
   });
   await textOf(page, ".grid-body .cell-spills").toBe("278\n0");
-  await page.locator(".grid").evaluate((grid) => grid.scrollTo(400, 0));
-  expect((await page.locator("#row-0 .cell-name").boundingBox()).x).toBeGreaterThan(0);
-  await page.getByRole("gridcell", { name: "scale" }).click();
+  await page.$eval(".grid", (grid) => grid.scrollTo(400, 0));
+  expect((await boxOf(page, "#row-0 .cell-name")).x).toBeGreaterThan(0);
+  await click(page, "gridcell", "scale");
   await textOf(page, ".figures").toContain("Spills278");
 });
 
@@ -173,16 +183,16 @@ test("long names can be told apart and searched for, and diagnostics lead to the
   const entry = (_, n) => `.entry _Z3fftI${"Lj1000E".repeat(30)}Lj${n}EEvv() .minnctapersm 2 {}\n`;
   const page = await openPage();
   await choose(page, "k.ptx", PREAMBLE + Array.from({ length: 40 }, entry).join(""));
-  await page.getByRole("link", { name: "Kernels 40" }).click();
+  await click(page, "link", "Kernels 40");
   await settled(page);
-  const labels = await page.locator(".grid-body .cell-name").allTextContents();
+  const labels = await textsOf(page, ".grid-body .cell-name");
   expect(new Set(labels).size).toBe(40);
-  await page.getByRole("searchbox").fill(labels[1]);
+  await fill(page, "searchbox", "", labels[1]);
   await textOf(page, ".grid-body .cell-name").toBe(labels[1]);
-  await page.getByRole("link", { name: "Diagnostics 40" }).click();
-  await page.getByText("40 warnings", { exact: true }).click();
-  expect(await page.locator(".diagnostic").count()).toBe(10);
-  await page.locator(".kernel-link").first().click();
+  await click(page, "link", "Diagnostics 40");
+  await page.click("summary ::-p-text(40 warnings)");
+  expect(await countOf(page, ".diagnostic")).toBe(10);
+  await page.click(".kernel-link");
   await textOf(page, ".kernel-title h2").toBe(labels[0]);
 });
 

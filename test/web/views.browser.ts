@@ -3,7 +3,23 @@ import { showDrivers, showKernels } from "../../src/report/compat.js";
 import { showBytes } from "../../src/report/figures.js";
 import { launchVerdict } from "../../src/report/launch.js";
 import { FIXTURES } from "../support/fixtures.js";
-import { binary, cellsOf, choose, jsonOf, openPage, PREAMBLE, settled, textOf } from "./browser.js";
+import {
+  allByRole,
+  binary,
+  byRole,
+  cellsOf,
+  choose,
+  click,
+  countOf,
+  fill,
+  jsonOf,
+  openPage,
+  PREAMBLE,
+  settled,
+  textOf,
+  textsOf,
+  valueOf,
+} from "./browser.js";
 
 const LIBRARY = binary("one-kernel-lacks-arch.so");
 const plain = (message) => message.replaceAll("`", "").slice(1);
@@ -14,8 +30,8 @@ test.each([
   [binary("demo-1.0-py3-none-linux_x86_64.whl"), ""],
 ])("each GPU has the answer of `compat` for %s, driver %j", async (file, driver) => {
   const page = await openPage(file);
-  await page.getByRole("textbox", { name: "Driver" }).fill(driver);
-  await page.getByRole("button", { name: "Show older GPUs" }).click();
+  await fill(page, "textbox", "Driver", driver);
+  await click(page, "button", "Show older GPUs");
   await settled(page);
   const { gpus } = jsonOf("compat", file, ...(driver ? ["--driver", driver] : []));
   expect((await cellsOf(page, ".gpu-table tbody tr")).reverse()).toEqual(
@@ -32,23 +48,23 @@ test.each([
 
 test("a GPU's row gives the reason, the missing kernels and the way out", async () => {
   const page = await openPage(LIBRARY);
-  await page.getByRole("link", { name: "11.0 Jetson Thor" }).click();
+  await click(page, "link", "11.0 Jetson Thor");
   await textOf(page, ".verdict").toContain("Partly: only 1 of 2 kernels");
   const [{ error, why, fix, kernels }] = jsonOf("compat", LIBRARY, "--gpu", "11.0").gpus[0]
     .problems;
   for (const text of [error, why, fix]) await textOf(page, ".problem").toContain(plain(text));
   await textOf(page, ".names a").toBe(kernels.join("\n"));
-  await page.getByRole("link", { name: "List all missing kernels" }).click();
+  await click(page, "link", "List all missing kernels");
   await textOf(page, ".grid-body .cell-name").toBe("decay");
 });
 
 test("the user's GPU is picked out, and a wrong name or driver is explained", async () => {
   const page = await openPage(LIBRARY);
-  await page.getByRole("combobox", { name: "Your GPU" }).fill("NVIDIA GeForce RTX 4090");
+  await fill(page, "combobox", "Your GPU", "NVIDIA GeForce RTX 4090");
   await textOf(page, ".gpu-table .selected").toMatch(/^8\.9.*yours/);
-  await page.getByRole("combobox", { name: "Your GPU" }).fill("RTX 4099");
+  await fill(page, "combobox", "Your GPU", "RTX 4099");
   await textOf(page, "#field-gpu-error").toContain("The nearest are");
-  await page.getByRole("textbox", { name: "Driver" }).fill("12.4");
+  await fill(page, "textbox", "Driver", "12.4");
   await textOf(page, "#field-driver-error").toContain("not a driver version");
 });
 
@@ -72,43 +88,43 @@ test("25,000 kernels are searched, sorted and walked by keyboard, a screen at a 
   const entry = (_, n) => `.entry ${name(n)}() .maxntid ${n === 777 ? 1024 : 64} {}\n`;
   const page = await openPage();
   await choose(page, "many.ptx", PREAMBLE + Array.from({ length: 25_000 }, entry).join(""));
-  await page.getByRole("link", { name: "Kernels 25,000" }).click();
+  await click(page, "link", "Kernels 25,000");
   const active = "[aria-selected=true] .cell-name";
 
-  await page.getByRole("grid").press("End");
+  await (await byRole(page, "grid")).press("End");
   await page.keyboard.press("ArrowUp");
   await textOf(page, active).toBe("k24998");
-  expect(await page.getByRole("row").count()).toBeLessThan(200);
+  expect((await allByRole(page, "row")).length).toBeLessThan(200);
   await page.keyboard.press("Enter");
   await textOf(page, ".kernel-title h2").toBe("k24998");
   await page.goBack();
   await textOf(page, `.grid:focus ${active}`).toBe("k24998");
 
-  await page.getByRole("button", { name: "Block" }).click();
-  await page.getByRole("button", { name: "Block" }).click();
+  await click(page, "button", "Block");
+  await click(page, "button", "Block");
   await textOf(page, "#row-0 .cell-name").toBe("k00777");
-  await page.getByRole("searchbox").fill("k2499");
+  await fill(page, "searchbox", "", "k2499");
   await textOf(page, active).toBe("k24998");
-  await page.getByRole("searchbox").fill("K1234");
+  await fill(page, "searchbox", "", "K1234");
   await textOf(page, ".kernels [role=status]").toBe("10 of 25,000 kernels");
-  await page.getByRole("searchbox").fill("nothing");
+  await fill(page, "searchbox", "", "nothing");
   await textOf(page, ".kernels .empty h2").toBe("No kernel matches");
 });
 
 test("a kernel shows its header, and its parameters with their padding", async () => {
   const page = await openPage();
   await choose(page, "k.ptx", `${PREAMBLE}.entry k(.param .u8 a, .param .align 8 .b8 b[60]) {}`);
-  await page.getByRole("link", { name: "Kernels 1" }).click();
-  await page.getByRole("gridcell", { name: "k", exact: true }).click();
+  await click(page, "link", "Kernels 1");
+  await click(page, "gridcell", /^k$/);
   await textOf(page, ".source").toContain(".param .align 8 .b8 b[60]");
   expect(await cellsOf(page, ".parameter-table tbody tr")).toEqual([
     ["0", "0", "1", ".u8", "a"],
     ["", "1", "7", "padding", ""],
     ["1", "8", "60", ".b8[60]", "b"],
   ]);
-  const spans = await page
-    .locator(".byte-piece")
-    .evaluateAll((pieces) => pieces.map(({ style }) => style.gridColumn));
+  const spans = await page.$$eval(".byte-piece", (pieces) =>
+    pieces.map(({ style }) => style.gridColumn),
+  );
   expect(spans).toEqual([1, 7, 8, 16, 4].map((bytes) => `span ${bytes}`));
 });
 
@@ -121,8 +137,8 @@ test("the launch form has the verdict of `launch`", async () => {
     ["2048", "0"],
     ["128", "60K"],
   ]) {
-    await page.getByRole("textbox", { name: "Block" }).fill(block);
-    await page.getByRole("textbox", { name: "Dynamic shared" }).fill(shared);
+    await fill(page, "textbox", "Block", block);
+    await fill(page, "textbox", "Dynamic shared", shared);
     const flags = ["--kernel", name, "--gpu", arch, "--block", block, "--dynamic-shared", shared];
     const result = jsonOf("launch", file, ...flags);
     const { verdict, rest } = launchVerdict(result);
@@ -130,18 +146,18 @@ test("the launch form has the verdict of `launch`", async () => {
     await textOf(page, ".launch .rule").toBe(result.diagnostics.map(({ rule }) => rule).join("\n"));
     const percent = `${Math.round(result.occupancy.percent)}% at`;
     await textOf(page, ".chart b").toMatch(new RegExp(`^(?:${percent} .*\n?){3}$`));
-    await expect.poll(() => page.locator(".chart canvas").count()).toBe(3);
+    await expect.poll(() => countOf(page, ".chart canvas")).toBe(3);
   }
-  await page.getByRole("textbox", { name: "Block" }).fill("16 by 16");
+  await fill(page, "textbox", "Block", "16 by 16");
   await textOf(page, "#field-block-error").toContain("one to three positive whole numbers");
-  expect(await page.locator(".verdict").count()).toBe(0);
+  expect(await countOf(page, ".verdict")).toBe(0);
 });
 
 test("the diagnostics are those of `lint`", async () => {
   const file = `${FIXTURES}/../src/web/example.ptx`;
   const page = await openPage(file, { hash: "view=diagnostics" });
   const { diagnostics } = jsonOf("lint", file);
-  const shown = await page.locator(".rule-group").allTextContents();
+  const shown = await textsOf(page, ".rule-group");
   expect([shown.length, diagnostics.length]).toEqual([2, 2]);
   for (const [index, { line, rule, message }] of diagnostics.entries()) {
     for (const text of [`line ${line}`, rule, plain(message), "Rule:"]) {
@@ -152,22 +168,21 @@ test("the diagnostics are those of `lint`", async () => {
 
 test("PTX is linted as it is edited", async () => {
   const page = await openPage();
-  await page.getByRole("button", { name: "Paste PTX" }).click();
-  const editor = page.getByRole("textbox", { name: "PTX text" });
-  await editor.fill(`${PREAMBLE}.entry k() .maxntid 0 {}`);
+  await click(page, "button", "Paste PTX");
+  await fill(page, "textbox", "PTX text", `${PREAMBLE}.entry k() .maxntid 0 {}`);
   await textOf(page, ".rule-group .rule").toBe("header/zero-bound");
-  await page.getByRole("button", { name: "line 4" }).click();
+  await click(page, "button", "line 4");
   await page.keyboard.type(".maxntid 64");
   await textOf(page, ".empty h2").toBe("No errors or warnings");
-  expect(await editor.inputValue()).toBe(`${PREAMBLE}.entry k() .maxntid 64 {}`);
+  expect(await valueOf(page, "textbox", "PTX text")).toBe(`${PREAMBLE}.entry k() .maxntid 64 {}`);
 });
 
 test("reload keeps what was typed, and Back undoes a step and not a letter", async () => {
   const page = await openPage(LIBRARY);
-  await page.getByRole("combobox", { name: "Your GPU" }).pressSequentially("A100");
-  await page.getByRole("link", { name: "Kernels 2" }).click();
-  await page.getByRole("gridcell", { name: "decay" }).click();
-  await page.getByRole("textbox", { name: "Block" }).pressSequentially("96");
+  await (await byRole(page, "combobox", "Your GPU")).type("A100");
+  await click(page, "link", "Kernels 2");
+  await click(page, "gridcell", "decay");
+  await (await byRole(page, "textbox", "Block")).type("96");
   await page.reload();
   await textOf(page, ".verdict").toContain("on 8.0 (A100) with block 96");
   await page.goBack();

@@ -3,12 +3,24 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { TextReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
 import { expect, onTestFinished, test } from "vitest";
+import { FIXTURES } from "../support/fixtures.js";
 import { folderWith } from "../support/shell.js";
-import { binary, cellsOf, choose, openPage, PREAMBLE, settled, textOf } from "./browser.js";
+import {
+  binary,
+  cellsOf,
+  choose,
+  click,
+  countOf,
+  openPage,
+  PREAMBLE,
+  settled,
+  textOf,
+} from "./browser.js";
 
 const WHEEL = binary("demo-1.0-py3-none-linux_x86_64.whl");
+const PACKED = ["pbzip2.tar.bz2", "long31.tar.zst"].map((name) => join(FIXTURES, "archives", name));
 
-test.each([WHEEL, binary("zstd.fatbin"), binary("lz4.fatbin")])(
+test.each([WHEEL, binary("zstd.fatbin"), binary("lz4.fatbin"), ...PACKED])(
   "a written report and the empty page agree on %s",
   async (file) => {
     const [written, empty] = [await openPage(file), await openPage()];
@@ -21,8 +33,8 @@ test.each([WHEEL, binary("zstd.fatbin"), binary("lz4.fatbin")])(
 
 test("the example opens, with its names demangled", async () => {
   const page = await openPage();
-  await page.getByRole("button", { name: "Try an example" }).click();
-  await page.getByRole("link", { name: "Kernels 4" }).click();
+  await click(page, "button", "Try an example");
+  await click(page, "link", "Kernels 4");
   await textOf(page, ".grid-body").toContain("demo::fill<float, 4>");
 });
 
@@ -43,7 +55,7 @@ test.each([
     [type, what, `${PREAMBLE}.entry k() {}`],
   );
   await textOf(page, "nav").toContain("Kernels 1");
-  expect(await page.locator("textarea").count()).toBe(1);
+  expect(await countOf(page, "textarea")).toBe(1);
 });
 
 /** A fatbin of one compressed image, which says that it expands to 4 GB. */
@@ -92,7 +104,7 @@ test("text from a file stays text", async () => {
       await page.evaluate((to) => (location.hash = to), hash);
       await textOf(page, selector).toContain(markup);
       await settled(page);
-      expect(await page.locator("#injected").count()).toBe(0);
+      expect(await countOf(page, "#injected")).toBe(0);
     }
   }
 });
