@@ -132,7 +132,7 @@ function unchecked(settings: Settings, unjudged: Unjudged): Diagnostic[] {
   const message = "this rule judges a file as a whole. Use `query.lint` for it.";
   const ids = fileRulesOf(settings).map(({ id }) => id);
   return [
-    ...unjudged.warnings().filter(({ rule }) => !ids.includes(rule)),
+    ...unjudged.diagnostics().filter(({ rule }) => !ids.includes(rule)),
     ...ids.map((id) => warning(id, message)),
   ];
 }

@@ -1,12 +1,14 @@
 import type { KernelDefinition } from "../model/kernel.js";
 import type { ImageSizes } from "../model/package.js";
+import type { ObjectCode, CompiledSymbol } from "../model/symbol.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { wantedFrom } from "../text/graph.js";
-import { getOrAdd, sum } from "../text/group.js";
+import { getOrAdd, sum, groupBy } from "../text/group.js";
 import { decodeLatin1 } from "../text/latin1.js";
 import { formatOf } from "../text/sniff.js";
 import { BINARY_RULES, BinaryError, damaged } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
+import { readCallGraph, readFrames, readRelocations } from "./cubin-calls.js";
 import { cubinSizes } from "./cubin-sizes.js";
 import { type Elf, type ElfSection, ET_REL, readElf, SHN_XINDEX, SHT } from "./elf.js";
 import { Fields } from "./fields.js";
@@ -23,6 +25,7 @@ export interface Cubin {
   readonly isLinked: boolean;
   /** In a cubin that is not yet linked, the functions and variables that it uses and does not define. */
   readonly undefinedSymbols: readonly string[];
+  readonly object: ObjectCode | undefined;
   /** Whether it defines no kernel, function or variable. */
   readonly isEmpty: boolean;
   /** These two read the cubin's bytes again, so they are good only as long as those are. */
@@ -61,13 +64,13 @@ export async function readCubin(bytes: Uint8Array): Promise<Cubin> {
 class CubinReader {
   private readonly file: Fields;
   private readonly elf: Elf;
-  /** Sections and names do not overlap in a real cubin, so more than this is damage. */
+  /** Sections and names do not overlap in a real cubin, and none is read more than a few times. */
   private bytesLeft: number;
 
   constructor(file: Fields, elf: Elf) {
     this.file = file;
     this.elf = elf;
-    this.bytesLeft = 2 * file.bytes.length;
+    this.bytesLeft = 6 * file.bytes.length;
   }
 
   read(): Cubin {
@@ -83,6 +86,7 @@ class CubinReader {
     const { registers, stacks, frames } = this.figuresBySymbol();
     const symbols = [...this.symbols()];
     const calleeSpills = this.calleeSpills(symbols, infos);
+    const uncounted = this.uncountedFrames(symbols, stacks);
     const kernels: KernelDefinition[] = [];
     const codeSections: number[] = [];
     const undefinedSymbols: string[] = [];
@@ -100,7 +104,8 @@ class CubinReader {
       if (kernels.length === sections.length) throw damaged("the kernels of the cubin overlap");
       this.file.require(code.offset, code.size, "the code of a kernel");
       const shared = shareds.get(section)?.size ?? 0;
-      const stack = stacks.get(index) ?? UNKNOWN_STACK;
+      const isRecursive = stacks.get(index) === UNKNOWN_STACK || uncounted.has(section);
+      const stack = isRecursive ? UNKNOWN_STACK : (stacks.get(index) ?? UNKNOWN_STACK);
       const attributes = readKernelAttributes(this.contentsOf(info));
       const { bounds, params, registerBudget, paramBytes, barriers, takesSharedPointer } =
         attributes;
@@ -109,7 +114,7 @@ class CubinReader {
       const knowsSpills =
         spills > 0 ||
         cuda >= FIRST_WITH_SPILLS ||
-        (frames.get(index) === 0 && (stack === 0 || stack === UNKNOWN_STACK));
+        (!isRecursive && frames.get(index) === 0 && (stack === 0 || stack === UNKNOWN_STACK));
       codeSections.push(section);
       kernels.push({
         name: name(),
@@ -126,6 +131,7 @@ class CubinReader {
           registerBudget,
           paramBytes,
           stackBytes: stack === UNKNOWN_STACK ? null : stack,
+          ...(isRecursive && { isRecursive }),
           codeBytes: code.size,
           spills: knowsSpills ? spills : null,
           barriers: barriers || (header.u8(8) === 7 ? (code.flags >> 20) & 0x1f : 0),
@@ -138,6 +144,7 @@ class CubinReader {
       kernels,
       isLinked,
       undefinedSymbols,
+      object: isLinked ? undefined : this.objectCode(symbols, infos, cuda),
       isEmpty,
       isFromPython: () => this.hasLinesOf(".py"),
       sizes: () => cubinSizes(this.elf, codeSections, kernels),
@@ -145,8 +152,7 @@ class CubinReader {
   }
 
   /**
-   * With `-rdc`, a function has code and spills of its own, which otherwise are in its kernel's. The
-   * call graph has a marker, and then pairs of symbols for direct calls, up to the next marker.
+   * With `-rdc`, a function has code and spills of its own, which otherwise are in its kernel's.
    */
   private calleeSpills(
     symbols: readonly CubinSymbol[],
@@ -158,14 +164,104 @@ class CubinReader {
       const count = info ? readKernelAttributes(this.contentsOf(info)).spills : 0;
       if (count > 0) spills.set(index, count);
     }
-    const pairs = spills.size > 0 && this.named(".nv.callgraph");
-    if (!pairs) return () => 0;
-    const graph = new Map<number, number[]>();
-    for (let at = 8; at + 8 <= pairs.bytes.length && pairs.u32(at) !== 0; at += 8) {
-      getOrAdd(graph, pairs.u32(at), () => []).push(pairs.u32(at + 4));
+    if (spills.size === 0) return () => 0;
+    const { direct, addressTaken, indirect } = readCallGraph(this.named(".nv.callgraph"));
+    for (const [caller, prototypes] of indirect) {
+      const callees = [...addressTaken].filter(([, own]) =>
+        own.some((at) => prototypes.includes(at)),
+      );
+      getOrAdd(direct, caller, () => []).push(...callees.map(([callee]) => callee));
     }
-    const reachedFrom = wantedFrom(graph, new Set(spills.keys()));
+    const reachedFrom = wantedFrom(direct, new Set(spills.keys()));
     return (kernel) => sum(reachedFrom(kernel).map((callee) => spills.get(callee)!));
+  }
+
+  /**
+   * The code sections of kernels whose stack leaves out the frame of a function that they call. That
+   * is the only sign of recursion in a whole program, where ptxas then gives the kernel's own frame.
+   */
+  private uncountedFrames(
+    symbols: readonly CubinSymbol[],
+    stacks: ReadonlyMap<number, number>,
+  ): Set<number> {
+    const kernels = new Map(
+      symbols.flatMap((each) => (each.isEntry ? [[each.section, each.index]] : [])),
+    );
+    const table =
+      symbols.some((each) => each.isOwnCallee && kernels.has(each.section)) &&
+      this.indexOf(".debug_frame");
+    if (!table || table < 0) return new Set();
+    const frames = readFrames(this.contentsOf(this.elf.sections[table]!));
+    const sectionOf = new Map(symbols.map(({ index, section }) => [index, section]));
+    const entries = (this.relocations().get(table) ?? []).filter(([at]) => frames.has(at));
+    const bySection = groupBy(
+      entries.sort(([a], [b]) => a - b),
+      ([, symbol]) => sectionOf.get(symbol)!,
+    );
+    const isUncounted = ([section, index]: [number, number]): boolean => {
+      const [own = 0, ...callees] = bySection.get(section)?.map(([at]) => frames.get(at)!) ?? [];
+      return own === stacks.get(index) && callees.some((frame) => frame > 0);
+    };
+    return new Set([...kernels].filter(isUncounted).map(([section]) => section));
+  }
+
+  private objectCode(
+    symbols: readonly CubinSymbol[],
+    infos: ReadonlyMap<number, ElfSection>,
+    cuda: number,
+  ): ObjectCode {
+    const { registers, frames } = this.figuresBySymbol();
+    const { direct, addressTaken, indirect } = readCallGraph(this.named(".nv.callgraph"));
+    const names = new Map(symbols.map(({ index, name }) => [index, name()]));
+    const [table, strings] = this.symbolTable();
+    const prototypeAt = (at: number): string => strings.cString(at).split("|")[0]!;
+    const [relocations, common] = [this.relocations(), this.indexOf(".nv_debug.shared")];
+    const sharedIn = (section: number): CompiledSymbol["shared"] =>
+      [...new Set(relocations.get(section)?.map(([, symbol]) => symbol * SYMBOL_BYTES))]
+        .filter(
+          (at) => table.u8(at + 5) === STO_CUDA.shared && [0, common].includes(table.u16(at + 6)),
+        )
+        .map((at) => ({
+          name: strings.cString(table.u32(at)),
+          size: table.u32(at + 16),
+          align: table.u32(at + 8) || 1,
+        }));
+    return {
+      symbols: symbols
+        .filter(({ section }) => section !== 0)
+        .map(({ index, section, binding, isFunction }) => {
+          const info = isFunction && infos.get(section);
+          const { spills = 0, barriers = 0 } = info
+            ? readKernelAttributes(this.contentsOf(info))
+            : {};
+          const frameBytes = frames.get(index) ?? 0;
+          return {
+            name: names.get(index)!,
+            isLocal: binding === STB.local,
+            registers: registers.get(index) ?? 0,
+            frameBytes,
+            spills: spills > 0 || cuda >= FIRST_WITH_SPILLS || frameBytes === 0 ? spills : null,
+            barriers,
+            shared: isFunction ? sharedIn(section) : [],
+            calls: direct.get(index)?.flatMap((callee) => names.get(callee) ?? []) ?? [],
+            callsAny: indirect.get(index)?.map(prototypeAt) ?? [],
+          };
+        }),
+      pointers: [...addressTaken].flatMap(([index, [at]]) =>
+        names.has(index) ? { name: names.get(index)!, prototype: prototypeAt(at!) } : [],
+      ),
+    };
+  }
+
+  /** By the index of the section that they apply to. */
+  private relocations(): Map<number, [at: number, symbol: number][]> {
+    const tables = this.elf.sections.filter(({ type }) => type === SHT.rel || type === SHT.rela);
+    return new Map(
+      [...groupBy(tables, ({ info }) => info)].map(([section, own]) => [
+        section,
+        own.flatMap((each) => readRelocations(this.contentsOf(each), each.type === SHT.rela)),
+      ]),
+    );
   }
 
   /** Whether its line table names a source file with this ending. */
@@ -221,13 +317,10 @@ class CubinReader {
   /** The functions and variables. */
   private *symbols(): Generator<CubinSymbol> {
     const { sections } = this.elf;
-    const table = sections.find(({ type }) => type === SHT.symtab);
-    const strings = table && sections[table.link];
-    if (!table || !strings) throw damaged("the cubin has no symbol table");
-    const [symbols, names] = [this.contentsOf(table), this.contentsOf(strings)];
+    const [symbols, names] = this.symbolTable();
     const extended = sections.find(({ type }) => type === SHT.symtabShndx);
     const indexes = extended && this.contentsOf(extended);
-    for (let index = 0, at = 0; at < table.size; index++, at += SYMBOL_BYTES) {
+    for (let index = 0, at = 0; at < symbols.bytes.length; index++, at += SYMBOL_BYTES) {
       const [info, other] = [symbols.u8(at + 4), symbols.u8(at + 5)];
       const type = info & 0xf;
       // Shared memory is laid out by the loader, and a variable of no size is only a marker.
@@ -244,6 +337,9 @@ class CubinReader {
         binding: info >> 4,
         isFunction: type === STT.func,
         isEntry: type === STT.func && (other & STO_CUDA.entry) !== 0,
+        // What ptxas adds for a division and the like starts with `$__`.
+        isOwnCallee:
+          type === STT.func && names.hasText(nameAt, "$") && !names.hasText(nameAt, "$__"),
         name: () => this.counted(names.cString(nameAt)),
       };
     }
@@ -256,10 +352,21 @@ class CubinReader {
     return new Map(own.map((section) => [section.info, section]));
   }
 
-  private named(name: string): Fields | undefined {
-    const { sections, names } = this.elf;
+  private symbolTable(): [symbols: Fields, names: Fields] {
+    const { sections } = this.elf;
+    const table = sections.find(({ type }) => type === SHT.symtab);
+    const strings = table && sections[table.link];
+    if (!table || !strings) throw damaged("the cubin has no symbol table");
+    return [this.contentsOf(table), this.contentsOf(strings)];
+  }
+
+  private indexOf(name: string): number {
     const terminated = `${name}\0`;
-    const section = sections.find(({ nameAt }) => names.hasText(nameAt, terminated));
+    return this.elf.sections.findIndex(({ nameAt }) => this.elf.names.hasText(nameAt, terminated));
+  }
+
+  private named(name: string): Fields | undefined {
+    const section = this.elf.sections[this.indexOf(name)];
     return section && this.contentsOf(section);
   }
 
@@ -289,6 +396,8 @@ interface CubinSymbol {
   readonly binding: number;
   readonly isFunction: boolean;
   readonly isEntry: boolean;
+  /** Whether it is a function of the source whose code is inside a kernel's. */
+  readonly isOwnCallee: boolean;
   /** Decoded only if it is needed. */
   readonly name: () => string;
 }

@@ -9,7 +9,9 @@ export const SHT = {
   null: 0,
   symtab: 2,
   progbits: 1,
+  rela: 4,
   nobits: 8,
+  rel: 9,
   dynsym: 11,
   symtabShndx: 18,
   /** What an unlinked cubin has in the place of `nobits`. */

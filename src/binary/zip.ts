@@ -40,6 +40,7 @@ export async function* zipMembers(source: ByteSource): AsyncGenerator<Member> {
     if (entry.uncompressedSize === 0) {
       // A member that is really empty has a checksum of 0.
       hidesMember ||= Boolean(entry.signature);
+      if (!entry.signature) yield { name: entry.filename, data: ByteSource.of(new Uint8Array(0)) };
       continue;
     }
     const { filename: name, uncompressedSize: size, compressedSize: packedBytes } = entry;

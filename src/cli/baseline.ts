@@ -1,63 +1,74 @@
-import { readFileSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { ByteSource } from "../binary/byte-source.js";
-import { Baseline } from "../lint/baseline.js";
-import type { LintFileOptions } from "../queries/lint.js";
+import { type BaselineEntry, parseBaseline, printBaseline } from "../lint/baseline-format.js";
+import type { Accepted, RunResult } from "../queries/lint-run.js";
 import { counted, listedBriefly, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { slashPath } from "./paths.js";
 import { causeOf } from "./status.js";
-import { Terminal } from "./terminal.js";
+import type { Terminal } from "./terminal.js";
 import { writeAtomically } from "./write.js";
 
-/** A baseline on disk, which one run either reads or writes. Its paths start at its folder. */
-export class BaselineFile {
-  private readonly path: string;
-  private readonly isWritten: boolean;
-  private readonly baseline: Baseline;
-
-  constructor(path: string, isWritten: boolean) {
-    this.path = path;
-    this.isWritten = isWritten;
-    // A slip of the hand must not cost the user another file.
-    const old = (!isWritten || !!statSync(path, { throwIfNoEntry: false })?.size) && read(path);
-    this.baseline = isWritten || !old ? new Baseline() : old;
+/** A baseline on disk. Its paths start at its folder. */
+export function openBaseline(
+  path: string,
+  isRenewed: boolean,
+  inputs: readonly string[],
+): Accepted {
+  const folder = dirname(path);
+  let entries: BaselineEntry[] = [];
+  try {
+    // One that is written is read too: it may be of more files, or be another file by a slip of the hand.
+    const isNew = isRenewed && (path === "-" || !statSync(path, { throwIfNoEntry: false })?.size);
+    if (!isNew) entries = parseBaseline(new TextDecoder().decode(readFileSync(path)));
+  } catch (failure) {
+    throw new UsageError(
+      `${path}: cannot ${isRenewed ? "renew" : "read"} the baseline: ${causeOf(failure)}`,
+    );
   }
-
-  acceptsIn(file: string): LintFileOptions["accepts"] {
-    const path = slashPath(dirname(this.path), file);
-    return (found) =>
-      this.isWritten ? this.baseline.add(found, path) : this.baseline.accepts(found, path);
-  }
-
-  async finish(terminal: Terminal): Promise<void> {
-    const { path, baseline } = this;
-    if (terminal.failures.length > 0) {
-      if (this.isWritten) terminal.note(`${path}: not written, because some files were not linted`);
-    } else if (this.isWritten) {
-      await terminal.attempt(path, async () => {
-        await writeAtomically(path, ByteSource.of(Buffer.from(baseline.toString())));
-        terminal.note(`${path}: stored ${counted(baseline.size, "finding")}`);
-      });
-    } else if (baseline.stale().length > 0) {
-      const stale = baseline
-        .stale()
-        .map(
-          ({ rule, library, kernel }) =>
-            `${rule} in ${kernel ? `${quote(kernel)} of ` : ""}${library}`,
-        );
-      const verb = stale.length === 1 ? "entry is" : "entries are";
-      terminal.note(
-        `${path}: ${stale.length} ${verb} stale, with no finding in this run: ${listedBriefly(stale, 3)}. Renew it with --write-baseline.`,
-      );
-    }
-  }
+  return {
+    entries,
+    isRenewed,
+    pathOf: (file) => slashPath(folder, file),
+    exists: (file) => existsSync(resolve(folder, file)),
+    wasSearched: (file) =>
+      inputs.some((input) => !slashPath(input, resolve(folder, file)).startsWith("../")),
+  };
 }
 
-function read(path: string): Baseline {
-  try {
-    return Baseline.parse(new TextDecoder().decode(readFileSync(path)));
-  } catch (failure) {
-    throw new UsageError(`${path}: cannot read the baseline: ${causeOf(failure)}`);
+export async function writeBaseline(
+  terminal: Terminal,
+  path: string,
+  { comparison, unjudged }: RunResult,
+): Promise<void> {
+  if (terminal.failures.length > 0 || unjudged.length > 0) {
+    const which =
+      unjudged.length > 0
+        ? `${listedBriefly(unjudged, 3)} could not be judged`
+        : "some files were not linted";
+    return terminal.fail(new UsageError(`not written, because ${which}`), path);
   }
+  const text = printBaseline(comparison!.renewed);
+  if (path === "-") return terminal.print(text);
+  await terminal.attempt(path, async () => {
+    await writeAtomically(path, ByteSource.of(Buffer.from(text)));
+    terminal.note(`${path}: stored ${counted(comparison!.renewed.length, "finding")}`);
+  });
+}
+
+export function noteStale(
+  terminal: Terminal,
+  path: string,
+  { comparison, unjudged }: RunResult,
+): void {
+  const stale = comparison!.stale.map(
+    ({ rule, file, library = file, kernel }) =>
+      `${rule} in ${kernel ? `${quote(kernel)} of ` : ""}${library}`,
+  );
+  if (stale.length === 0 || terminal.failures.length > 0 || unjudged.length > 0) return;
+  const verb = stale.length === 1 ? "entry is" : "entries are";
+  terminal.note(
+    `${path}: ${stale.length} ${verb} stale, with no finding in this run: ${listedBriefly(stale, 3)}. Renew it with --write-baseline.`,
+  );
 }

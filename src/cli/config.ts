@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
+import { givenDriver } from "../input/options.js";
 import { type CustomRule, registryWith } from "../lint/custom-rules.js";
 import type { RuleConfig } from "../lint/rule.js";
 import { isCustomId } from "../lint/rules.js";
 import { type LintOptions, settingsOf } from "../lint/settings.js";
 import { checkedOverrides, type Override } from "../lint/overrides.js";
 import { toDriver } from "../targets/drivers.js";
-import { isRecord } from "../text/argument.js";
+import { isRecord, type Some } from "../text/argument.js";
+import { parseJsonc, JsonError, lineIn } from "../text/jsonc.js";
 import { didYouMean, listed, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { findUpward } from "./paths.js";
@@ -26,6 +27,17 @@ export interface Config {
   readonly ignore: readonly string[];
   /** Where the file is, and so where its paths and patterns start. */
   readonly folder: string;
+}
+
+export class ConfigError extends UsageError {
+  readonly file: string;
+  readonly line: number;
+
+  constructor(message: string, file: string, line: number) {
+    super(message);
+    this.file = file;
+    this.line = line;
+  }
 }
 
 /** Each key's reader throws if the value is bad. */
@@ -92,37 +104,33 @@ export function loadConfig(
     folder: dirname(file ?? "."),
   };
   if (file === undefined) return config;
-  let place = file;
+  let [text, key] = ["", ""];
   try {
-    const json = parseJsonc(new TextDecoder().decode(readFileSync(file)));
+    text = new TextDecoder().decode(readFileSync(file));
+    const json = parseJsonc(text);
     if (!isRecord(json)) throw new UsageError("expected a JSON object");
-    for (const [key, value] of Object.entries(json)) {
+    for (key of Object.keys(json)) {
       if (!Object.hasOwn(KEYS, key)) {
         throw new UsageError(
           `unknown key ${quote(key)}${didYouMean(key, Object.keys(KEYS)) || `. The keys are ${listed(Object.keys(KEYS))}.`}`,
         );
       }
-      place = `${file}: "${key}"`;
-      Object.assign(config, KEYS[key]!(value, customRules));
-      place = file;
+      Object.assign(config, KEYS[key]!(json[key], customRules));
     }
   } catch (failure) {
-    throw new UsageError(`${place}: ${causeOf(failure)}`);
+    const place = Object.hasOwn(KEYS, key) ? `${file}: "${key}"` : file;
+    const line = failure instanceof JsonError ? failure.line : lineIn(text, [key]);
+    throw new ConfigError(`${place}: ${causeOf(failure)}`, file, line);
   }
   return config;
 }
 
-function parseJsonc(text: string): unknown {
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  if (!errors[0]) return value;
-  const lines = text.slice(0, errors[0].offset).split("\n");
-  const what = printParseErrorCode(errors[0].error)
-    .replace(/\B[A-Z]/g, " $&")
-    .toLowerCase();
-  throw new UsageError(
-    `not valid JSON: ${what} at line ${lines.length}, column ${lines.at(-1)!.length + 1}`,
-  );
+/** A GPU that is named by a line of `nvidia-smi` has its own driver, which comes before the config's. */
+export function driverFor(
+  flags: { readonly gpu?: Some<string>; readonly driver?: string | number | undefined },
+  config: Config,
+): string | number | undefined {
+  return givenDriver(flags) ?? config.driver;
 }
 
 /** Only `lint` loads plugins. The other commands pass over the rules that may come from one. */

@@ -26,12 +26,14 @@ export interface DiagnosticFlags {
 /** Prints the results of `lint` and `link`, and sets the exit status. */
 export class DiagnosticPrinter {
   private readonly terminal: Terminal;
+  private readonly print: (text: string) => void;
   private readonly flags: DiagnosticFlags;
   private readonly registry: readonly Rule[];
   private readonly files: FileResult[] = [];
   private readonly root = findUpward(".git") ?? ".";
 
-  constructor(terminal: Terminal, flags: DiagnosticFlags, registry = RULES) {
+  constructor(terminal: Terminal, flags: DiagnosticFlags, registry = RULES, isOutputTaken = false) {
+    this.print = isOutputTaken ? terminal.printError : terminal.print;
     this.registry = registry;
     this.terminal = terminal;
     this.flags = flags;
@@ -41,10 +43,10 @@ export class DiagnosticPrinter {
     this.files.push(result);
     this.terminal.raiseForErrors(result);
     if (this.flags.format === "pretty") {
-      this.terminal.print(prettyDiagnostics(result, this.terminal.theme));
+      this.print(prettyDiagnostics(result, this.terminal.theme));
     }
     if (this.flags.format === "github") {
-      this.terminal.print(githubAnnotations(this.inSources(result), this.pathOf));
+      this.print(githubAnnotations(this.inSources(result), this.pathOf));
     }
   }
 
@@ -54,15 +56,15 @@ export class DiagnosticPrinter {
       pathOf,
       flags: { format, maxWarnings = Infinity },
     } = this;
-    if (format === "json") this.terminal.print(`${toJson(files)}\n`);
+    if (format === "json") this.print(`${toJson(files)}\n`);
     if (format === "sarif") {
-      this.terminal.print(
+      this.print(
         `${toJson(sarifLog({ files: files.map((file) => this.inSources(file)), rules: allRules(this.registry), failures: this.terminal.failures, pathOf, version: manifest.version }))}\n`,
       );
     }
 
     if (format === "markdown") {
-      this.terminal.print(markdown(lintMarkdown(files, this.terminal.failures, maxWarnings)));
+      this.print(markdown(lintMarkdown(files, this.terminal.failures, maxWarnings)));
     }
     const [errors, warnings] = [totalOf(files, "error"), totalOf(files, "warning")];
     const all = errors + warnings;
@@ -71,7 +73,7 @@ export class DiagnosticPrinter {
       format === "pretty" &&
       (all > 1 || (all === 0 && files.length > 0 && this.terminal.theme.wraps))
     ) {
-      this.terminal.print(
+      this.print(
         `${all > 0 ? "\n" : ""}${counted(errors, "error")} and ${counted(warnings, "warning")} in ${counted(files.length, "file")}\n`,
       );
     }

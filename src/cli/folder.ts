@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BINARY_RULES, BinaryError } from "../binary/binary-error.js";
 import { ByteSource, type Storage } from "../binary/byte-source.js";
+import { productsIn } from "../input/build-folder.js";
 import { Folder, type FolderFile, isWorthReading, unreadableSource } from "../input/folder.js";
 import { NOT_OF_CONDA_BASE, type ProjectReader } from "../input/installed.js";
 import { fileSource, NODE } from "./node-platform.js";
@@ -82,6 +83,7 @@ export async function withFileOrFolder<T>(
   terminal: Terminal,
   path: string,
   work: (input: Folder | ByteSource, readProject?: ProjectReader) => Promise<T>,
+  isIgnored: (path: string) => boolean = () => false,
 ): Promise<T> {
   if (!isFolder(path)) return withSource(terminal, path, work);
   const disk = new DiskFolders();
@@ -94,10 +96,9 @@ export async function withFileOrFolder<T>(
         )
       : undefined;
   try {
-    return await work(
-      new Folder(disk.filesIn(path, (folder) => !isConda || !NOT_OF_CONDA_BASE.test(folder))),
-      readProject,
-    );
+    const files = disk.filesIn(path, (folder) => !isConda || !NOT_OF_CONDA_BASE.test(folder));
+    const folder = new Folder(files.filter((file) => !isIgnored(file.path)));
+    return await work(await productsIn(folder), readProject);
   } finally {
     disk.close();
   }

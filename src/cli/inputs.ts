@@ -1,5 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { isCMakeProbe, isCMakeObject } from "../input/build-folder.js";
+import { BINARY_NAME } from "../input/folder.js";
 import { mayHaveDeviceCode } from "../input/list.js";
 import { compiledPathOf } from "../input/triton.js";
 import { displayName } from "../report/pretty.js";
@@ -10,9 +12,6 @@ import { withSource } from "./open.js";
 import { fileIdOf, recordBeside, slashPath } from "./paths.js";
 import { Terminal } from "./terminal.js";
 import { type Search, walk } from "./walk.js";
-
-/** Only to tell the user of `--binaries`. The files that it reads are told by their content. */
-const BINARY_NAME = /\.(?:so(?:\.[\d.]+)?|dll|pyd|whl|a|lib|o|obj|cubin|fatbin)$/;
 
 export interface InputOptions {
   readonly config: Config;
@@ -102,18 +101,24 @@ async function inFolder(
     if (binaries === false && BINARY_NAME.test(path)) passedOver++;
     return binaries === true && !isIgnored(join(folder, path));
   };
-  const files: string[] = [];
-  for (const file of walk(folder, { enters: () => true, takes: isPtx, mayTake, onFailure })) {
+  const found: string[] = [];
+  const all = walk(folder, {
+    enters: (path) => !isCMakeProbe(path),
+    takes: isPtx,
+    mayTake,
+    onFailure,
+  });
+  for (const file of all) {
     // In Triton's cache, the cubin stands for the PTX beside it.
     const hasCubin = binaries && existsSync(compiledPathOf(file) ?? "");
     if (hasCubin && (await terminal.attempt(file, async () => recordBeside(file)))) continue;
-    if (
-      isPtx(file) ||
-      (await terminal.attempt(file, () => withSource(terminal, file, mayHaveDeviceCode)))
-    ) {
-      files.push(file);
-    }
+    const hasCode = (): Promise<boolean> =>
+      withSource(terminal, file, (source) => mayHaveDeviceCode(source, file));
+    if (isPtx(file) || (await terminal.attempt(file, hasCode))) found.push(file);
   }
+  const isPart = (file: string): boolean => isCMakeObject(slashPath(folder, file));
+  const isBuilt = found.some((file) => !isPtx(file) && !isPart(file) && !isIgnored(file));
+  const files = isBuilt ? found.filter((file) => !isPart(file)) : found;
   const advice =
     passedOver > 0
       ? `It has ${counted(passedOver, "binary file")}: add --binaries to read those.`
@@ -139,4 +144,13 @@ async function ignoredBy({ ignore, folder }: Config): Promise<(file: string) => 
   if (ignore.length === 0) return () => false;
   const matches = (await import("../text/glob.js")).pathMatcher(ignore);
   return (file) => matches(slashPath(folder, file));
+}
+
+/** Whether the config ignores a path below any of some folders, which are builds of one project. */
+export async function ignoredBelow(
+  config: Config,
+  folders: readonly string[],
+): Promise<(path: string) => boolean> {
+  const isIgnored = await ignoredBy(config);
+  return (path) => folders.some((folder) => isIgnored(join(folder, path)));
 }

@@ -16,7 +16,7 @@ import { addReport } from "./commands/report.js";
 import { addSize } from "./commands/size.js";
 import { expandAuto } from "./nvidia-smi.js";
 import { FAILED } from "./status.js";
-import { type Streams, Terminal } from "./terminal.js";
+import { Terminal } from "./terminal.js";
 import manifest from "../../package.json" with { type: "json" };
 
 const COMMANDS = [
@@ -37,8 +37,7 @@ const COMMANDS = [
 ];
 
 /** Runs the command, and gives its exit status. */
-export async function run(args: readonly string[], streams: Streams = [0, 1, 2]): Promise<number> {
-  const terminal = new Terminal(streams);
+export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   const program = new Command("ptx-header")
     .description(
       "Read, lint and edit the function headers of NVIDIA PTX, as text or inside cubins, libraries and wheels. Of instructions, only `call` is checked.",

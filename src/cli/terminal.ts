@@ -21,6 +21,8 @@ export class Terminal {
   readonly errorTheme: Theme;
   /** Why work was not done in this run, for the formats that record it. */
   readonly failures: string[] = [];
+  /** The files of the user's own code that this run has loaded. */
+  readonly plugins: string[] = [];
   /** The worst that anything has asked for. */
   status = 0;
   readonly pool = new WorkerPool();

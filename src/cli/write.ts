@@ -5,14 +5,16 @@ import {
   fchmodSync,
   fchownSync,
   fsyncSync,
+  lstatSync,
   openSync,
+  readlinkSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
   type Stats,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { ByteSource } from "../binary/byte-source.js";
 import type { RewriteResult, TextSink } from "../queries/rewrite.js";
 import { applySplices } from "../text/splice.js";
@@ -61,7 +63,7 @@ export async function writeAtomically(file: string, contents: ByteSource): Promi
   let temporary: string | undefined;
   try {
     const old = statSync(file, { throwIfNoEntry: false });
-    const path = old ? realpathSync(file) : file;
+    const path = old ? realpathSync(file) : targetOf(file);
     if (old && !old.isFile()) throw new UsageError("it is not a regular file");
     // The old file's permissions would not stop the rename.
     if (old && (old.mode & 0o222) === 0) throw new UsageError("it is read-only");
@@ -81,6 +83,12 @@ export async function writeAtomically(file: string, contents: ByteSource): Promi
     if (temporary) rmSync(temporary, { force: true });
     throw new UsageError(`cannot write the file, which is unchanged: ${causeOf(failure)}`);
   }
+}
+
+/** Where a file that does not exist will be, if its name is a link. */
+function targetOf(file: string): string {
+  const isLink = lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? targetOf(resolve(realpathSync(dirname(file)), readlinkSync(file))) : file;
 }
 
 /** Only root may keep the owner, but a member of the file's group may keep the group. */

@@ -104,6 +104,7 @@ export function contentsOfCubin(
     cuda,
     errors: [],
     relocatable: !isLinked,
+    ...(cubin.object && { object: cubin.object }),
     unresolved: undefinedSymbols.filter((name) => !comesFromDriver(name)),
     exports: [],
     defines: kernels.length > 0 ? "kernels" : isEmpty ? "nothing" : "other",

@@ -34,7 +34,7 @@ const NO_DEVICE_CODE =
  */
 export async function readEnvironment<Kept>(
   input: Folder | ByteSource,
-  reading: Omit<Reading, "about">,
+  reading: Reading,
   options: ReadOptions & { readonly readProject?: ProjectReader | undefined },
   keep: (file: ReadPackage) => Kept | Promise<Kept>,
 ): Promise<Environment<Kept>> {
@@ -54,11 +54,7 @@ export async function readEnvironment<Kept>(
     // A file that lies alone in a folder, as a wheel does, is there to be looked into.
     const isLoose = own instanceof Folder && own.files.every(({ path }) => !path.includes("/"));
     const loadableOnly = reading.loadableOnly ?? !isLoose;
-    const file = await readPackage(
-      own,
-      { ...reading, about: "all", loadableOnly },
-      { ...options, onProgress },
-    );
+    const file = await readPackage(own, { ...reading, loadableOnly }, { ...options, onProgress });
     const libraries = file.libraries.map((library) => ({
       ...library,
       fatbins: library.fatbins.filter((fatbin) => !loadableOnly || isForLoading(fatbin)),

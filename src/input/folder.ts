@@ -24,6 +24,12 @@ export interface NamedInput {
 const NOT_CODE =
   /\.(?:py[icx]?|pxd|[ch](?:pp|xx|c|h)?|cuh?|inl|txt|md|rst|jsonl?|ya?ml|cmake|jinja|html|css|js|[ct]sv|xml|npy)(?:\.(?:gz|bz2|xz|zst))?$/;
 
+/** A file with such a name is expected to hold code, so one that cannot is named and not passed over. */
+export const BINARY_NAME =
+  /\.(?:so(?:\.[\d.]+)?|dll|pyd|exe|whl|conda|zip|a|lib|o|obj|cubin|fatbin)$/;
+
+export const SHARED_LIBRARY = /\.(?:so(?:\.[\d.]+)?|dll|pyd)$/;
+
 export function mayHoldCode(name: string): boolean {
   return !NOT_CODE.test(name);
 }
@@ -71,7 +77,10 @@ export class Folder {
 
 /** Of the names of one file, the longest is most often the real one: `libk.so.13.1`. */
 function withCode(files: readonly FolderFile[]): FolderFile[] {
-  const all = files.filter(({ path, source }) => mayHoldCode(path) && source.size > 0);
+  const all = files.filter(
+    ({ path, source }) =>
+      mayHoldCode(path) && (source.size > 0 || BINARY_NAME.test(path) || path.endsWith(".ptx")),
+  );
   return [...groupBy(all, (file) => file.id ?? file).values()].map((same) =>
     same.reduce((a, b) => (b.path.length > a.path.length ? b : a)),
   );

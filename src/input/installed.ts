@@ -3,7 +3,7 @@ import { isRecord } from "../text/argument.js";
 import { groupBy } from "../text/group.js";
 import { jsonObjectIn } from "../text/json.js";
 import { asUtf8 } from "../text/latin1.js";
-import { Folder, type FolderFile, textOf } from "./folder.js";
+import { Folder, type FolderFile, textOf, SHARED_LIBRARY } from "./folder.js";
 
 /** A package of an environment. Its paths start where its own list of files does. */
 export interface InstalledPackage {
@@ -29,8 +29,6 @@ export const NOT_OF_CONDA_BASE = /^(?:pkgs|envs)(?:\/|$)/;
 
 /** pip renames `torch` to `~orch` while it replaces it, and leaves that behind if it is stopped. */
 const LEFT_BY_PIP = /(?:^|-packages\/)~[^/]*\//;
-
-const SHARED_LIBRARY = /\.(?:so(?:\.[\d.]+)?|dll|pyd)$/;
 
 /** Sorts a folder's files into packages: by pip's lists, by conda's, and then by their top folder. */
 export async function installedIn(

@@ -1,6 +1,6 @@
 import { ByteSource } from "../binary/byte-source.js";
-import { formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
-import { type AnyInput, Folder } from "./folder.js";
+import { formatOf, SIGNATURE_LENGTH, placeholderOf } from "../text/sniff.js";
+import { type AnyInput, Folder, BINARY_NAME } from "./folder.js";
 import { type FileInput, isStream, type ReadEvents, sourceOf, type StoredFatbin } from "./input.js";
 import { fatbinsOfText } from "./text.js";
 
@@ -28,8 +28,9 @@ export async function asContainer(input: FileInput): Promise<ByteSource | undefi
 }
 
 /** Whether a file is a binary with a fatbin in it, or with a part that cannot be read to tell. */
-export async function mayHaveDeviceCode(source: ByteSource): Promise<boolean> {
-  if (!(await asContainer(source))) return false;
+export async function mayHaveDeviceCode(source: ByteSource, name: string): Promise<boolean> {
+  const start = await source.upTo(0, SIGNATURE_LENGTH).readAll();
+  if (!formatOf(start)) return BINARY_NAME.test(name) && !!placeholderOf(start);
   let isUnread = false;
   const events: ReadEvents = {
     onProblem() {},

@@ -46,6 +46,8 @@ export interface Request {
   readonly record: LaunchRecord | undefined;
   /** Whether the image is a file of its own. */
   readonly isFile: boolean;
+  /** Whether only its toolkit and its kernels are needed, so that PTX is not linted. */
+  readonly isOutline: boolean;
   /** Under the user's settings: indexes into their destinations, or only their own rules, or no rule. */
   readonly judged: readonly number[] | "by own rules" | undefined;
 }
@@ -121,7 +123,9 @@ export class Opener {
     const { reports, lint } = this.task;
     const bodies = new Bodies(module);
     const byDefault =
-      reports && lintModule(module, { ...DEFAULT_SETTINGS, record: request.record }, bodies);
+      reports && !request.isOutline
+        ? lintModule(module, { ...DEFAULT_SETTINGS, record: request.record }, bodies)
+        : undefined;
     const found = lint
       ? this.linted(module, bodies, request)
       : (byDefault?.filter(REPORTS[reports!]) ?? module.diagnostics);

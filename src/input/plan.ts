@@ -1,4 +1,4 @@
-import { isDumped, resolveFatbin } from "../analysis/load/resolve.js";
+import { isDumped, resolveFatbin, imagesOf } from "../analysis/load/resolve.js";
 import { fits } from "../analysis/load/select-image.js";
 import type { Destination } from "../analysis/module/compatibility.js";
 import type { Fatbin, Image } from "../model/package.js";
@@ -8,25 +8,28 @@ import { GpuArch } from "../targets/gpu-arch.js";
 /** What an answer depends on. */
 export interface Question {
   /**
-   * `all` is for a verdict, since any image may have a kernel that the loaded one lacks, or show a
-   * newer toolkit. `linked` leaves out the objects that a device link has replaced. `loaded` is
-   * what the destinations get.
+   * A `verdict` needs every image, since any may have a kernel that the loaded one lacks, or show a
+   * newer toolkit. It needs no more than that of those which cannot load. `linked` leaves out the
+   * objects that a device link has replaced. `loaded` is what the destinations get.
    */
-  readonly about: "all" | "linked" | "loaded";
+  readonly about: "all" | "verdict" | "linked" | "loaded";
   readonly destinations?: readonly Destination[];
   readonly driver?: number | undefined;
   /** Whether it needs what only PTX has, such as types and source lines, beside a cubin that loads. */
   readonly needsPtx?: boolean;
 }
 
-/** The images of one file's fatbins that can change the answer. */
-export function plan<I extends Image>(fatbins: readonly Fatbin<I>[], question: Question): Set<I> {
+/** The images of one file's fatbins that can change the answer, and how much is needed of each. */
+export function plan<I extends Image>(
+  fatbins: readonly Fatbin<I>[],
+  question: Question,
+): Map<I, "whole" | "outline"> {
   const { about, destinations = [], driver, needsPtx } = question;
   // Any image may show a toolkit that such a driver is too old for.
-  const needsAll = about === "all" || (driver ?? Infinity) < DRIVER_FOR_ANY_CUBIN;
-  const needed = (fatbin: Fatbin<I>): readonly I[] => {
-    const { images, origin, isLeftOver } = fatbin;
-    if (needsAll || origin !== "container") return images;
+  const needsRest = about === "verdict" || (driver ?? Infinity) < DRIVER_FOR_ANY_CUBIN;
+  const wholeOf = (fatbin: Fatbin<I>): readonly I[] => {
+    const { images, origin, bare, isLeftOver } = fatbin;
+    if (about === "all" || origin !== "container" || (about === "verdict" && bare)) return images;
     const loaded = destinations.flatMap((to) =>
       // The driver passes over a cubin that is too new, which shows only when it is opened.
       driver ? images.filter((image) => fits(image, to)) : (resolveFatbin(fatbin, to).image ?? []),
@@ -34,7 +37,10 @@ export function plan<I extends Image>(fatbins: readonly Fatbin<I>[], question: Q
     const ptx = needsPtx && images.findLast(({ kind }) => kind === "ptx");
     return about === "linked" && !isLeftOver ? images : ptx ? [...loaded, ptx] : loaded;
   };
-  return new Set(fatbins.flatMap(needed));
+  return new Map([
+    ...(needsRest ? (imagesOf(fatbins) as I[]) : []).map((image) => [image, "outline"] as const),
+    ...fatbins.flatMap(wholeOf).map((image) => [image, "whole"] as const),
+  ]);
 }
 
 /**

@@ -1,3 +1,4 @@
+import { asLinked } from "../analysis/link/as-linked.js";
 import { expandedBytes } from "../analysis/load/select-image.js";
 import { BinaryError, orError } from "../binary/binary-error.js";
 import type { Fatbin, Image, Library, Package } from "../model/package.js";
@@ -51,7 +52,7 @@ export async function readPackage(
   const fatbins: Fatbin[] = [];
   for await (const fatbin of reader.read(input)) fatbins.push(fatbin);
   const libraries = reader.librariesWith(fatbins);
-  return { result: reader.diagnostics.result(), libraries, bytes: sizeOfInput(input) };
+  return asLinked({ result: reader.diagnostics.result(), libraries, bytes: sizeOfInput(input) });
 }
 
 /** Reads one file into the model: it lists, plans and opens. Nothing of the file's text is kept. */
@@ -142,7 +143,14 @@ export class Reader {
           stored,
           image instanceof BinaryError
             ? { problem: error(image.rule, image.message) }
-            : { image, member, record, isFile: !!bare && !host, judged },
+            : {
+                image,
+                member,
+                record,
+                isFile: !!bare && !host,
+                isOutline: planned.get(stored) === "outline",
+                judged,
+              },
         );
         job.bytes += expandedBytes(stored);
       }
@@ -193,7 +201,26 @@ export class Reader {
         this.asked.set(image, (request as Request).judged);
         return image;
       });
-      yield { ...fatbin, images };
+      const isOutline = (index: number): boolean =>
+        !!(requests.get(fatbin.images[index]!) as Request | undefined)?.isOutline;
+      yield { ...fatbin, images: withoutRepeats(images, isOutline) };
     }
   }
+}
+
+/** An outline keeps only the kernels that the whole images lack. The rest would be most of the memory. */
+function withoutRepeats(
+  images: readonly Image[],
+  isOutline: (index: number) => boolean,
+): readonly Image[] {
+  if (!images.some((_, index) => isOutline(index))) return images;
+  const whole = images.flatMap(({ contents }, index) =>
+    isOutline(index) ? [] : (contents?.kernels ?? []),
+  );
+  const known = new Set(whole.map(({ name }) => name));
+  return images.map((image, index) => {
+    if (!image.contents || !isOutline(index)) return image;
+    const kernels = image.contents.kernels.filter(({ name }) => !known.has(name));
+    return { ...image, contents: { ...image.contents, kernels } };
+  });
 }

@@ -8,12 +8,16 @@ import type { Member } from "../binary/member.js";
 import { tarMembers } from "../binary/tar.js";
 import { unzstd } from "../binary/zstd.js";
 import { asUtf8, decodeLatin1 } from "../text/latin1.js";
-import { CUPY_PREFIX, type Format, formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
-import { mayHoldCode } from "./folder.js";
+import {
+  CUPY_PREFIX,
+  type Format,
+  formatOf,
+  SIGNATURE_LENGTH,
+  placeholderOf,
+} from "../text/sniff.js";
+import { mayHoldCode, SHARED_LIBRARY, BINARY_NAME } from "./folder.js";
 import type { FatbinPlace, ReadEvents } from "./input.js";
 
-/** If one of these has no known format, its checksum tells a linker script from damage. */
-const LIBRARY_FILE = /\.(?:so(?:\.[\d.]+)?|dll|pyd|exe|a|lib|o|obj|whl|zip)$/;
 const COMPRESSED = /\.(?:gz|bz2|zst)$/;
 const DECODERS = { gzip: gunzip, bzip2: bunzip2, zstd: unzstd };
 const ARCHIVES: readonly unknown[] = ["ar", "zip", "tar", "packed", ...Object.keys(DECODERS)];
@@ -63,7 +67,8 @@ export class Unpacker {
     name: string,
     { member }: FatbinPlace,
   ): Promise<Format | "ptx" | undefined> {
-    const format = formatOf(await source.upTo(0, SIGNATURE_LENGTH).readAll());
+    const start = await source.upTo(0, SIGNATURE_LENGTH).readAll();
+    const format = formatOf(start);
     if (
       this.events.loadableOnly &&
       member !== null &&
@@ -73,6 +78,9 @@ export class Unpacker {
       return undefined;
     }
     if (format || name.endsWith(".ptx") || member === null) return format ?? "ptx";
+    const isExpected = (this.events.loadableOnly ? SHARED_LIBRARY : BINARY_NAME).test(name);
+    const placeholder = isExpected && placeholderOf(start);
+    if (placeholder) throw new BinaryError(BINARY_RULES.unreadable, placeholder);
     if (!/\.(?:cubin|fatbin)$/.test(name)) return undefined;
     throw new BinaryError(
       BINARY_RULES.unreadable,
@@ -90,7 +98,8 @@ export class Unpacker {
     place: FatbinPlace,
     spool: Spool,
   ): Promise<ByteSource | undefined> {
-    let [done, isWanted] = [0, LIBRARY_FILE.test(name)];
+    // If a library has no known format, its checksum tells a linker script from damage.
+    let [done, isWanted] = [0, BINARY_NAME.test(name)];
     try {
       for await (const chunk of chunks) {
         spool.append(chunk);
@@ -108,7 +117,7 @@ export class Unpacker {
     if (packedBytes) {
       this.events.onLibrary?.(place.member, { packed: { bytes: done, packedBytes } });
     }
-    return done > 0 ? spool.source() : undefined;
+    return done > 0 || (isWanted && size === 0) ? spool.source() : undefined;
   }
 
   private async *filesOfFormat(

@@ -1,131 +1,234 @@
-import { withoutBuildHashes, withoutVersion } from "../names/build-hash.js";
-import { isRecord } from "../text/argument.js";
+import { buildlessName, stableName, withoutVersion } from "../names/build-hash.js";
 import type { LocatedDiagnostic } from "../text/diagnostic.js";
-import { jsonObjectIn } from "../text/json.js";
-import { UsageError } from "../text/usage-error.js";
+import { groupBy } from "../text/group.js";
+import type { BaselineEntry } from "./baseline-format.js";
 import { isWorse } from "./rule.js";
 import { isAssemblerError, RULES } from "./rules.js";
 
-const VERSION = 1;
-
-type Placed = Omit<LocatedDiagnostic, "related"> & {
+type Placed = Omit<LocatedDiagnostic, "related" | "fixes"> & {
   readonly member?: string | null;
   readonly arch?: string | null;
 };
 
-/** The findings of one rule in one kernel, or in no kernel of a library. */
-export interface BaselineEntry {
-  readonly rule: string;
-  readonly library: string;
-  readonly kernel: string | null;
-  /** The worst figure for each architecture and GPU. */
-  readonly figures?: Record<string, number>;
+/** A diagnostic, with the path of its file from the baseline's folder, and its library in that file. */
+export interface PlacedFinding {
+  readonly found: Placed;
+  readonly file: string;
+  readonly library: string | null;
 }
 
-/** Findings that a project has accepted. Nothing in an entry changes with a rebuild or a release. */
-export class Baseline {
-  private readonly entries = new Map<string, BaselineEntry>();
-  private readonly used = new Set<BaselineEntry>();
-
-  /** Throws a UsageError if the text is no baseline that this version reads. */
-  static parse(text: string): Baseline {
-    const { baseline: version, entries } = jsonObjectIn(text) ?? {};
-    if (typeof version === "number" && version > VERSION) {
-      throw new UsageError(`this baseline has format ${version}, which needs a newer ptx-header`);
-    }
-    if (version !== VERSION || !Array.isArray(entries) || !entries.every(isEntry)) {
-      throw new UsageError(
-        "this is not a valid baseline. Remove it, and write a new one with --write-baseline.",
-      );
-    }
-    const baseline = new Baseline();
-    for (const entry of entries) baseline.entries.set(keyOf(entry), entry);
-    return baseline;
-  }
-
-  get size(): number {
-    return this.entries.size;
-  }
-
-  /** Gives false for a finding that cannot be accepted: code that does not assemble, or was not read. */
-  add(found: Placed, path: string): boolean {
-    if (!canAccept(found)) return false;
-    const own = entryOf(found, path);
-    const entry = this.entries.get(keyOf(own)) ?? own;
-    const [figures, where] = [{ ...entry.figures }, whereOf(found)];
-    if (found.value !== undefined && !isWithin(found, figures[where])) figures[where] = found.value;
-    this.entries.set(keyOf(own), found.value === undefined ? entry : { ...entry, figures });
-    return true;
-  }
-
-  /** Whether the finding is known, and its figure is no worse. */
-  accepts(found: Placed, path: string): boolean {
-    const entry = canAccept(found) && this.entries.get(keyOf(entryOf(found, path)));
-    if (!entry) return false;
-    this.used.add(entry);
-    if (found.value === undefined) return true;
-    const { figures = {} } = entry;
-    const known = figures[whereOf(found)];
-    // On a new architecture, a kernel may be as bad as it is on another.
-    return (known === undefined && entry.kernel !== null ? Object.values(figures) : [known]).some(
-      (figure) => isWithin(found, figure),
-    );
-  }
-
-  /** The entries that no finding has matched. */
-  stale(): BaselineEntry[] {
-    return [...this.entries.values()].filter((entry) => !this.used.has(entry));
-  }
-
-  /** Sorted, and an entry on each line, so that a change of it is easy to review. */
-  toString(): string {
-    const lines = [...this.entries.values()].map(({ rule, library, kernel, figures }) => {
-      const sorted =
-        figures && Object.fromEntries(Object.entries(figures).sort(([a], [b]) => (a < b ? -1 : 1)));
-      return `\n    ${JSON.stringify({ rule, library, kernel, figures: sorted })}`;
-    });
-    return `{\n  "baseline": ${VERSION},\n  "entries": [${lines.sort().join(",")}\n  ]\n}\n`;
-  }
+/** What a run looked at. */
+export interface Scope {
+  /** Each file that was linted, with the members that have code. */
+  readonly linted: ReadonlyMap<string, readonly string[]>;
+  readonly exists: (file: string) => boolean;
+  /** Whether the run would have linted such a file, if there were one. */
+  readonly wasSearched: (file: string) => boolean;
 }
 
-function canAccept(found: Placed): boolean {
-  // What is about nothing in the file says that a rule could not judge it.
-  const isFinding =
+export interface Comparison {
+  /** The findings that the baseline has, and that are no worse. */
+  readonly accepted: ReadonlySet<PlacedFinding>;
+  /** For a finding that got worse, the baseline's figure. */
+  readonly before: ReadonlyMap<PlacedFinding, number>;
+  /** The entries that this run should have found, and did not. */
+  readonly stale: readonly BaselineEntry[];
+  /** This run's findings, and the entries that it says nothing of. */
+  readonly renewed: readonly BaselineEntry[];
+}
+
+/** False for code that does not assemble or was not read, and for a rule that could not judge it. */
+export function isFinding(found: Placed): boolean {
+  const isAboutCode =
     (found.kernel ?? found.value) !== undefined || found.endLine > 1 || found.endColumn > 1;
-  return isFinding && !isAssemblerError(found) && !found.rule.startsWith("binary/");
+  return isAboutCode && !isAssemblerError(found) && !found.rule.startsWith("binary/");
 }
 
-/** A text file is known by its path. A binary is known by its own name, since it is built in many places. */
-function entryOf({ rule, kernel, member }: Placed, path: string): BaselineEntry {
-  const library = member !== undefined ? (member ?? path.split("/").at(-1)!) : path;
+/** The findings that make one entry. */
+interface Group {
+  readonly entry: BaselineEntry;
+  readonly findings: readonly PlacedFinding[];
+}
+
+/** A way to tell that an entry is of some findings. */
+interface Clue {
+  readonly place: (entry: BaselineEntry) => unknown;
+  /** Which of the old entries may be known so. */
+  readonly isFor?: (file: string, scope: Scope) => boolean;
+  /** Whether an entry that is taken can stand for these findings too. */
+  readonly isShared?: (old: BaselineEntry, now: BaselineEntry) => boolean;
+}
+
+/** From the surest. A later one finds an entry only if no earlier one has, so a new fault cannot hide behind it. */
+const CLUES: readonly Clue[] = [
+  { place: ({ file, library, kernel }) => [file, library, kernel] },
+  // A source file was renamed.
+  { place: ({ file, library }) => [file, library] },
+  // Another version is in the name.
+  {
+    place: ({ file, library = "" }) => [withoutVersion(file!), withoutVersion(library)],
+    isShared: (old, now) => old.file !== now.file,
+  },
+  // A binary is built in another folder.
+  {
+    place: ({ file, library = "" }) => [nameOf(file!), withoutVersion(library)],
+    isFor: (file, { linted }) => !linted.has(file) && !file.endsWith(".ptx"),
+  },
+  // The file itself was renamed.
+  { place: () => "", isFor: (file, { linted, exists }) => !linted.has(file) && !exists(file) },
+];
+
+export function compareWithBaseline(
+  entries: readonly BaselineEntry[],
+  findings: readonly PlacedFinding[],
+  scope: Scope,
+): Comparison {
+  const groups = [...groupBy(findings, (each) => JSON.stringify(keyOf(each))).values()].map(
+    groupOf,
+  );
+  const known = new Map<Group, BaselineEntry>();
+  const used = new Set<BaselineEntry>();
+  for (const { place, isFor = () => true, isShared } of CLUES) {
+    const clue = (entry: BaselineEntry): string =>
+      JSON.stringify([subjectOf(entry), entry.gpu, place(entry)]);
+    const candidates = groupBy(
+      entries.filter(({ file }) => file !== undefined && isFor(file, scope)),
+      clue,
+    );
+    for (const group of groups.filter((each) => !known.has(each))) {
+      const old = candidates
+        .get(clue(group.entry))
+        ?.find((each) => !used.has(each) || isShared?.(each, group.entry));
+      if (!old) continue;
+      known.set(group, old);
+      used.add(old);
+    }
+  }
+
+  const [accepted, before] = [new Set<PlacedFinding>(), new Map<PlacedFinding, number>()];
+  const judge = (old: BaselineEntry, same: readonly PlacedFinding[], count: number): void => {
+    used.add(old);
+    for (const own of groupBy(same, ({ found }) => whereOf(found)).values()) {
+      for (const each of own.slice(0, count)) {
+        const figure = figureFor(each.found, old);
+        // A stack that has lost its bound has no figure, and is worse than any.
+        const hasFigure = each.found.value !== undefined;
+        const isNoWorse = hasFigure ? isWithin(each.found, figure) : figure === undefined;
+        if (isNoWorse) accepted.add(each);
+        else if (figure !== undefined) before.set(each, figure);
+      }
+    }
+  };
+  for (const [group, old] of known) judge(old, group.findings, old.count ?? 1);
+  const rest = groups.filter((group) => !known.has(group)).flatMap((group) => group.findings);
+  for (const match of matchesOfFormat1(entries, rest)) judge(...match);
+
+  const names = new Set(
+    [...scope.linted].flatMap(([file, members]) => [
+      withoutVersion(file),
+      nameOf(file),
+      ...members.map(withoutVersion),
+    ]),
+  );
+  const isCovered = ({ file, library }: BaselineEntry): boolean =>
+    file === undefined
+      ? names.has(library!)
+      : scope.linted.has(file) || (scope.wasSearched(file) && !scope.exists(file));
+  const unused = entries.filter((entry) => !used.has(entry));
   return {
-    rule,
-    library: withoutVersion(library),
-    kernel: kernel === undefined ? null : withoutBuildHashes(kernel),
+    accepted,
+    before,
+    stale: unused.filter(isCovered),
+    renewed: [...groups.map(({ entry }) => entry), ...unused.filter((entry) => !isCovered(entry))],
   };
 }
 
-function keyOf({ rule, library, kernel }: BaselineEntry): string {
-  return JSON.stringify([rule, library, kernel]);
+/**
+ * Format 1 knows a binary by its name alone, and does not count findings. For `require-gpus` it has
+ * only how many kernels of a file each GPU lacks.
+ */
+function* matchesOfFormat1(
+  entries: readonly BaselineEntry[],
+  findings: readonly PlacedFinding[],
+): Generator<[BaselineEntry, PlacedFinding[], count: number]> {
+  const byKey = groupBy(findings, ({ found: { rule, kernel = null, member, gpu }, file }) => {
+    const isCounted = rule === "policy/require-gpus";
+    const name =
+      member === undefined
+        ? withoutVersion(file)
+        : member === null || isCounted
+          ? nameOf(file)
+          : withoutVersion(member);
+    return JSON.stringify(
+      isCounted
+        ? [subjectOf({ rule, kernel: null }), name, gpu]
+        : [subjectOf({ rule, kernel }), name],
+    );
+  });
+  for (const entry of entries.filter(({ file }) => file === undefined)) {
+    const key = [subjectOf(entry), entry.library];
+    const same = byKey.get(JSON.stringify(key));
+    if (same) yield [entry, same, Infinity];
+    for (const [gpu, count] of Object.entries(entry.figures ?? {})) {
+      const lacking = byKey.get(JSON.stringify([...key, gpu]));
+      if (lacking) yield [entry, lacking, count];
+    }
+  }
+}
+
+function keyOf({
+  found: { rule, kernel, value, gpu },
+  file,
+  library,
+}: PlacedFinding): BaselineEntry {
+  return {
+    rule,
+    file,
+    library: library ?? undefined,
+    kernel: kernel === undefined ? null : buildlessName(kernel),
+    gpu: value === undefined ? gpu : undefined,
+  };
+}
+
+function groupOf(findings: readonly PlacedFinding[]): Group {
+  const figures: Record<string, number> = {};
+  let count = 1;
+  for (const [where, same] of groupBy(findings, ({ found }) => whereOf(found))) {
+    count = Math.max(count, same.length);
+    for (const { found } of same) {
+      if (found.value !== undefined && !isWithin(found, figures[where])) {
+        figures[where] = found.value;
+      }
+    }
+  }
+  const rest = { ...(count > 1 && { count }), ...(Object.keys(figures).length > 0 && { figures }) };
+  return { entry: { ...keyOf(findings[0]!), ...rest }, findings };
+}
+
+function subjectOf({ rule, kernel }: Pick<BaselineEntry, "rule" | "kernel">): string {
+  return `${rule} ${kernel && stableName(kernel)}`;
+}
+
+function nameOf(file: string): string {
+  return withoutVersion(file.split("/").at(-1)!);
 }
 
 function whereOf({ gpu, arch }: Placed): string {
   return gpu ?? arch ?? "all";
 }
 
+/** On a new architecture, a kernel may be as bad as it is on another. */
+function figureFor(found: Placed, { kernel, figures = {} }: BaselineEntry): number | undefined {
+  if (kernel === null && found.kernel !== undefined) return undefined;
+  const others = kernel === null ? [] : Object.values(figures);
+  const worst = others.find((figure) =>
+    others.every((value) => isWithin({ ...found, value }, figure)),
+  );
+  return figures[whereOf(found)] ?? worst;
+}
+
 function isWithin({ rule, value }: Placed, figure: number | undefined): boolean {
   return (
     figure !== undefined && !isWorse(value!, figure, RULES.find(({ id }) => id === rule)?.limit)
-  );
-}
-
-function isEntry(value: unknown): value is BaselineEntry {
-  const { rule, library, kernel, figures = {} } = isRecord(value) ? value : {};
-  return (
-    typeof rule === "string" &&
-    typeof library === "string" &&
-    (kernel === null || typeof kernel === "string") &&
-    isRecord(figures) &&
-    Object.values(figures).every((figure) => typeof figure === "number")
   );
 }

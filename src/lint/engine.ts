@@ -31,6 +31,7 @@ import type {
   Rule,
   RuleInfo,
   KernelContext,
+  FileFinding,
 } from "./rule.js";
 import { ruleNamed } from "./rules.js";
 import { DEFAULT_SETTINGS, limitOf, settingOf, type Settings } from "./settings.js";
@@ -139,17 +140,26 @@ export function lintCompiled({ arch, contents }: Image, settings: Settings): Dia
   });
 }
 
-/** The rules that are on for a file as a whole. */
+/** The rules that are on for a file as a whole, or may be for a kernel in it. */
 export function fileRulesOf(settings: Settings): Rule[] {
-  return settings.registry.filter((rule) => rule.checkFile && severityOf(rule, settings));
+  return settings.registry.filter(
+    (rule) => rule.checkFile && (rule.limit ? severityOf(rule, settings) : mayBeOn(rule, settings)),
+  );
 }
 
-export function lintWholeFile(file: Omit<FileContext, "limit">, settings: Settings): Diagnostic[] {
-  return runRules(
-    settings,
-    (rule) =>
-      severityOf(rule, settings) && rule.checkFile?.({ ...file, limit: limitOf(rule, settings) }),
-  );
+/** Each finding has the settings of its own member. */
+export function* lintWholeFile(
+  file: Omit<FileContext, "limit">,
+  settingsOf: (member: string | null) => Settings,
+): Generator<Reported<FileFinding>> {
+  const settings = settingsOf(null);
+  for (const rule of fileRulesOf(settings)) {
+    for (const finding of rule.checkFile!({ ...file, limit: limitOf(rule, settings) })) {
+      const own = settingsOf(finding.fatbin?.member ?? null);
+      const severity = severityOf(rule, own, finding.severity, finding.kernel);
+      if (severity) yield { rule: rule.id, ...finding, severity };
+    }
+  }
 }
 
 type KernelPlace = Pick<Context, "arch" | "limits" | "destination">;

@@ -1,3 +1,5 @@
+import { kernelNames } from "../analysis/kernel/identity.js";
+import type { Fatbin } from "../model/package.js";
 import type { DriverOption } from "../targets/drivers.js";
 import { severityOf } from "./engine.js";
 import type { Rule, RuleConfig, RuleSetting } from "./rule.js";
@@ -70,10 +72,61 @@ export async function settingsByPath(
     appliesTo: () => true,
   };
   return (path, member) => {
-    const paths = member === null ? [path] : [path, member, `${path}/${member}`];
+    const paths = pathsOf(path, member);
     const own = overrides.filter(({ matches }) => paths.some((each) => matches(each)));
     return { ...settings, overrides: [...own, flags] };
   };
+}
+
+/** Follows which patterns of the overrides have matched a file or a kernel, since a typo matches none. */
+export class OverrideUse {
+  private readonly patterns: Set<{
+    text: string;
+    matches: (paths: string[], kernels: string[]) => boolean;
+  }>;
+
+  private constructor(patterns: OverrideUse["patterns"]) {
+    this.patterns = patterns;
+  }
+
+  static async create({ overrides = [] }: FileLintOptions, names: Names): Promise<OverrideUse> {
+    if (overrides.length === 0) return new OverrideUse(new Set());
+    if (overrides.some(({ kernels }) => kernels)) await names.load();
+    const { pathMatcher } = await import("../text/glob.js");
+    const all = overrides.flatMap((override) => {
+      const files = stringsOf("files", override.files);
+      const isInFiles = files.length > 0 ? pathMatcher(files) : () => true;
+      return [
+        ...files.map((text) => {
+          const isFile = pathMatcher([text]);
+          return { text, matches: (paths: string[]) => paths.some((path) => isFile(path)) };
+        }),
+        ...stringsOf("kernels", override.kernels).map((text) => {
+          const pattern = new KernelPattern(text, names);
+          const matches = (paths: string[], kernels: string[]): boolean =>
+            paths.some((path) => isInFiles(path)) && kernels.some((name) => pattern.means(name));
+          return { text, matches };
+        }),
+      ];
+    });
+    return new OverrideUse(new Set(all));
+  }
+
+  add(path: string, fatbin: Fatbin): void {
+    if (this.patterns.size === 0) return;
+    const [paths, kernels] = [pathsOf(path, fatbin.member), [...kernelNames([fatbin])]];
+    for (const pattern of this.patterns) {
+      if (pattern.matches(paths, kernels)) this.patterns.delete(pattern);
+    }
+  }
+
+  unmatched(): string[] {
+    return [...this.patterns].map(({ text }) => text);
+  }
+}
+
+function pathsOf(path: string, member: string | null): string[] {
+  return member === null ? [path] : [path, member, `${path}/${member}`];
 }
 
 /** Throws a UsageError or a TypeError on one that is not valid. */

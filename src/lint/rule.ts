@@ -5,7 +5,7 @@ import type { Bodies } from "../analysis/module/bodies.js";
 import type { Destination } from "../analysis/module/compatibility.js";
 import type { FeatureUse } from "../analysis/module/requirements.js";
 import type { KernelDefinition, LaunchBounds } from "../model/kernel.js";
-import type { LaunchRecord } from "../model/package.js";
+import type { LaunchRecord, Fatbin } from "../model/package.js";
 import type { FunctionHeader, Parameter, PtxFunction, SourceModule } from "../syntax/ast.js";
 import type { DirectiveKind, DirectiveOf, FunctionHeaderDirective } from "../syntax/directive.js";
 import type { GpuArch } from "../targets/gpu-arch.js";
@@ -60,7 +60,7 @@ export interface Rule extends Omit<RuleInfo, "explanation"> {
     context: KernelContext,
   ) => KernelFinding | Nothing;
   /** A file as a whole, and what each GPU that was named gets from it. */
-  readonly checkFile?: (file: FileContext) => Iterable<KernelFinding>;
+  readonly checkFile?: (file: FileContext) => Iterable<FileFinding>;
   /** For a rule that needs what not every file has: which kernels it can judge, and why not the others. */
   readonly needs?: {
     readonly why: string;
@@ -95,6 +95,12 @@ export interface KernelFinding extends Pick<Diagnostic, "value" | "gpu"> {
   readonly directive?: DirectiveKind;
   /** What that directive could be instead. In PTX, this becomes a fix. */
   readonly instead?: FunctionHeaderDirective | undefined;
+}
+
+export interface FileFinding extends Pick<Diagnostic, "message" | "kernel" | "value" | "gpu"> {
+  readonly severity?: Severity;
+  /** Where in the file it is, if it is not about the whole. */
+  readonly fatbin?: Fatbin;
 }
 
 export interface LinkFinding {

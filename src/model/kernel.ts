@@ -42,8 +42,9 @@ export interface CompiledFigures {
   readonly registers: number | null;
   readonly registerBudget: number | null;
   readonly paramBytes: number;
-  /** With the functions that it calls. Unknown before linking, and for some recursion. */
+  /** With the functions that it calls. Unknown before linking, and with recursion. */
   readonly stackBytes: number | null;
+  readonly isRecursive?: boolean;
   readonly codeBytes: number;
   /** Spill and refill instructions, with those of the functions that it calls. Null if the toolkit did not record them. */
   readonly spills: number | null;

@@ -1,7 +1,7 @@
 import { GpuArch } from "../targets/gpu-arch.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import type { KernelDefinition } from "./kernel.js";
-import type { ModuleSymbol, CompiledSymbol } from "./symbol.js";
+import type { ModuleSymbol, ObjectCode } from "./symbol.js";
 
 // What is kept of a file once it is read: plain data, with no text and no AST.
 //
@@ -51,8 +51,8 @@ export interface ImageContents {
   readonly defines: "kernels" | "other" | "nothing";
   /** A kernel with a `.ptr .shared` parameter, for which the driver refuses the whole image. */
   readonly sharedPointerIn?: string | undefined;
-  /** The functions and variables of a cubin that is not yet linked. */
-  readonly symbols?: readonly CompiledSymbol[] | undefined;
+  /** For a cubin that is not yet linked. */
+  readonly object?: ObjectCode | undefined;
   /** For a bare image: whether it was compiled from Python as the program ran, as Triton does. */
   readonly isFromPython?: boolean;
   /** Present if it was asked for. */

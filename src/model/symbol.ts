@@ -31,7 +31,15 @@ export type ModuleSymbol = {
 
 export type FunctionSymbol = Extract<ModuleSymbol, { kind: "entry" | "func" }>;
 
-/** A function or a variable of a cubin that is not yet linked, with its own figures. */
+/** What the linker needs of a cubin that is not yet linked. */
+export interface ObjectCode {
+  /** The functions and variables that it defines. */
+  readonly symbols: readonly CompiledSymbol[];
+  /** The functions whose address it takes, which a call through a pointer of that prototype may reach. */
+  readonly pointers: readonly { readonly name: string; readonly prototype: string }[];
+}
+
+/** Its figures are its own, without those of its callees. */
 export interface CompiledSymbol {
   readonly name: string;
   readonly isLocal: boolean;
@@ -39,9 +47,14 @@ export interface CompiledSymbol {
   readonly frameBytes: number;
   /** Null where the toolkit did not record them. */
   readonly spills: number | null;
-  /** The functions that it calls by name. */
+  readonly barriers: number;
+  /** The shared variables that it uses, apart from those that are laid out for one kernel. */
+  readonly shared: readonly {
+    readonly name: string;
+    readonly size: number;
+    readonly align: number;
+  }[];
   readonly calls: readonly string[];
-  /** The prototypes by which it calls through a pointer, and by which it can be called so. */
+  /** The prototypes by which it calls through a pointer. */
   readonly callsAny: readonly string[];
-  readonly calledAs: string | undefined;
 }

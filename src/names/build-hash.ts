@@ -21,6 +21,26 @@ export function withoutBuildHashes(symbol: string): string {
   return result + name.slice(copied);
 }
 
+/** `<length>THRUST_300001_SM_800_900_NS`, and CUB's like it: a version, and each architecture of the build. */
+const BUILD_NAMESPACE = /(\d\d)(THRUST|CUB|_V)_\d{6}_/g;
+
+/** As `withoutBuildHashes`, and the same for any list of architectures. */
+export function buildlessName(symbol: string): string {
+  const name = withoutBuildHashes(symbol);
+  let [result, copied] = ["", 0];
+  for (const { 1: length, 2: library, index } of name.matchAll(BUILD_NAMESPACE)) {
+    if (index < copied) continue;
+    result += `${name.slice(copied, index)}${library}()`;
+    copied = index + 2 + Number(length);
+  }
+  return result + name.slice(copied);
+}
+
+/** What stays of a kernel's name when its source file is renamed too. */
+export function stableName(symbol: string): string {
+  return buildlessName(symbol).replace(/(_GLOBAL__N_|_INTERNAL)\([^)]*\)/g, "$1()");
+}
+
 /** A path without what changes between releases: `lib/libk.so.13`, `k-1a2b3c4d.so`, `_C.cpython-312-x86_64.so`. */
 export function withoutVersion(path: string): string {
   return path.replace(

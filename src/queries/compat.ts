@@ -1,4 +1,5 @@
 import { kernelNames } from "../analysis/kernel/identity.js";
+import { asLinked } from "../analysis/link/as-linked.js";
 import {
   countByJit,
   type Coverage,
@@ -326,7 +327,7 @@ export function together(files: readonly ReadFile[], hasLost = false): ReadFile 
   );
   // A file that could not be opened may have had what the others lack.
   const lost = hasLost ? [{ path: null, isComplete: false, fatbins: [] }] : [];
-  return { result, libraries: [...libraries, ...lost], bytes: undefined, isSet: true };
+  return asLinked({ result, libraries: [...libraries, ...lost], bytes: undefined, isSet: true });
 }
 
 function verdictOf(coverage: Coverage): GpuVerdict {

@@ -16,7 +16,7 @@ import { type ReadFile, readPackage } from "../input/reader.js";
 export interface DiffOptions {
   /** Compares for this architecture alone. */
   readonly arch?: GpuArch | string | undefined;
-  /** The kinds of change that fail if they are for the worse, such as `"spills,jit"`. */
+  /** The kinds of change that fail if they are for the worse, such as `"spills,jit"`. After `only:`, no others do. */
   readonly failOn?: Some<string>;
 }
 
@@ -39,7 +39,7 @@ export function compareSides(
   old: ReadFile,
   current: ReadFile,
   arch: GpuArch | undefined,
-  failOn: readonly ChangeKind[],
+  { kinds: failOn, isOnly }: FailOn,
 ): DiffResult {
   const changes = changesBetween(old, current, arch).map(describeChange);
   const skipped = [old.result, current.result].filter(({ diagnostics }) => diagnostics.length > 0);
@@ -54,7 +54,8 @@ export function compareSides(
     passes:
       isWhole &&
       !changes.some(
-        (change) => change.breaking || (failOn.includes(change.kind) && isForTheWorse(change)),
+        (change) =>
+          (change.breaking && !isOnly) || (failOn.includes(change.kind) && isForTheWorse(change)),
       ),
     notes: failOn.flatMap((kind) => {
       const lacking = [old, current].find((file) => !showsFigure(fatbinsOf(file), kind));
@@ -83,9 +84,16 @@ export async function readSide(input: AnyInput, options: ReadOptions): Promise<R
   return file;
 }
 
-export function kindsOf(failOn: Some<string>): ChangeKind[] {
-  return stringsOf("failOn", failOn)
-    .flatMap((list) => list.split(","))
+export interface FailOn {
+  readonly kinds: readonly ChangeKind[];
+  /** Whether a breaking change of another kind passes. */
+  readonly isOnly: boolean;
+}
+
+export function kindsOf(failOn: Some<string>): FailOn {
+  const lists = stringsOf("failOn", failOn);
+  const kinds = lists
+    .flatMap((list) => list.replace(/^only:/, "").split(","))
     .map((word) => {
       const kind = CHANGE_KINDS.find((each) => each === word.trim());
       if (kind) return kind;
@@ -93,6 +101,7 @@ export function kindsOf(failOn: Some<string>): ChangeKind[] {
         `${quote(word)} is not a kind of change${didYouMean(word, CHANGE_KINDS) || `. The kinds are ${listed(CHANGE_KINDS)}.`}`,
       );
     });
+  return { kinds, isOnly: lists.some((list) => list.startsWith("only:")) };
 }
 
 const FROM_CUBINS: Partial<Record<ChangeKind, keyof CompiledFigures>> = {

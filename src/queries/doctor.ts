@@ -74,7 +74,14 @@ export class Doctor {
     input: Folder | ByteSource,
     options: Parameters<typeof readEnvironment>[2],
   ): Promise<DoctorResult> {
-    const reading = { reports: "assembly", loadableOnly: true } as const;
+    const [destinations, driver] = [this.devices.map(({ gpu }) => gpu), this.devices[0]!.driver];
+    const reading = {
+      about: "verdict",
+      destinations,
+      driver,
+      reports: "assembly",
+      loadableOnly: true,
+    } as const;
     return this.report(await readEnvironment(input, reading, options, (file) => this.judge(file)));
   }
 

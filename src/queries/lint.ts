@@ -1,4 +1,5 @@
 import { copiesIn } from "../analysis/kernel/identity.js";
+import { awaitsLink, asLinked } from "../analysis/link/as-linked.js";
 import { coverageOf } from "../analysis/load/coverage.js";
 import { inventoryOf } from "../analysis/load/inventory.js";
 import { withoutContents } from "../analysis/load/select-image.js";
@@ -19,7 +20,7 @@ import {
 import { isCustomId } from "../lint/rules.js";
 import type { Settings } from "../lint/settings.js";
 import { Unjudged } from "../lint/unjudged.js";
-import type { Fatbin } from "../model/package.js";
+import { type Fatbin, type Package, withContents, fatbinsOf } from "../model/package.js";
 import { Names } from "../names/names.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import type { Gpu } from "../targets/gpus.js";
@@ -31,19 +32,33 @@ import {
 } from "../input/file-result.js";
 import { type FileLintOptions, settingsByPath } from "../lint/overrides.js";
 import { driverOf, type ReadOptions } from "../input/options.js";
+import type { Diagnostic } from "../text/diagnostic.js";
+import { groupBy } from "../text/group.js";
 
 export interface LintFileOptions extends ReadOptions {
   /** The path that overrides match. Without it, `file`. */
   readonly path?: string;
-  /** Whether a finding is left out, as one in a baseline is. */
-  readonly accepts?: ((found: ReportedDiagnostic) => boolean) | undefined;
+  /** Gets each diagnostic. One for which it gives true is left out of the result. */
+  readonly takes?: ((found: ReportedDiagnostic) => boolean) | undefined;
+  /** Gets each fatbin, with the images that were opened. */
+  readonly onFatbin?: ((fatbin: Fatbin) => void) | undefined;
+}
+
+/** A file that has been linted, apart from what depends on the other files of its run. */
+export interface LintedFile extends Package {
+  readonly unjudged: Unjudged;
+  /**
+   * Links its `-rdc` objects with those of `others`, and judges them and the file as a whole. A
+   * kernel that still lacks a callee is left to a linked file that has it.
+   */
+  finish(others: readonly Package[], isLinked?: (kernel: string) => boolean): FileResult;
 }
 
 /** Lints any number of files. */
 export class Linter {
-  private readonly options: FileLintOptions;
+  readonly options: FileLintOptions;
   private readonly settingsAt: (path: string, member: string | null) => Settings;
-  private readonly names = new Names();
+  readonly names = new Names();
   private readonly driver: number | undefined;
 
   private constructor(options: FileLintOptions, settingsAt: Linter["settingsAt"]) {
@@ -67,34 +82,61 @@ export class Linter {
   }
 
   async lint(input: FileInput, options: LintFileOptions): Promise<FileResult> {
+    return withDemangled((await this.read(input, options)).finish([]), this.names);
+  }
+
+  async read(input: FileInput, options: LintFileOptions): Promise<LintedFile> {
     const settings = this.settingsOf(options);
-    const diagnostics = new DiagnosticList(options, (found) =>
-      options.accepts?.(found) ? undefined : configured(found, settings),
-    );
+    const diagnostics = new DiagnosticList(options, (each) => {
+      const found = configured(each, settings);
+      return found && options.takes?.(found) ? undefined : found;
+    });
     const gpus = settings.destinations.filter((to): to is Gpu => !(to instanceof GpuArch));
     const needsVerdict = gpus.length > 0 && fileRulesOf(settings).some(({ needsGpu }) => needsGpu);
     const reader = new Reader(this.readingOf(options, needsVerdict), options, diagnostics);
     const [unjudged, kept] = [new Unjudged(settings), [] as Fatbin[]];
     for await (const fatbin of reader.read(input)) {
-      this.lintKernels(fatbin, reader, options, unjudged);
+      options.onFatbin?.(fatbin);
+      const waits = awaitsLink(fatbin);
+      if (!waits) this.lintKernels(fatbin, fatbin, reader, options, unjudged);
       // A library has too many kernels to hold for nothing.
-      kept.push(needsVerdict ? fatbin : { ...fatbin, images: fatbin.images.map(withoutContents) });
+      kept.push(
+        needsVerdict || waits ? fatbin : { ...fatbin, images: fatbin.images.map(withoutContents) },
+      );
     }
-    const file = { libraries: reader.librariesWith(kept) };
-    const inventory = needsVerdict && inventoryOf(file);
-    const coverages = inventory
-      ? gpus.map((gpu) => coverageOf(inventory, { gpu, driver: this.driver }))
-      : [];
-    diagnostics.add(lintAlternatives(file, settings));
-    diagnostics.add(
-      [
-        ...lintWholeFile({ bytes: sizeOfInput(input) ?? 0, coverages }, settings),
-        ...unjudged.warnings(),
-      ],
-      undefined,
-      (await asContainer(input)) && { member: null },
-    );
-    return withDemangled(diagnostics.result(), this.names);
+    const read = { libraries: reader.librariesWith(kept) };
+    const whole = (await asContainer(input)) && { member: null };
+    const finish: LintedFile["finish"] = (others, isLinked = () => false) => {
+      const file = withContents(asLinked(read, others), (contents, _, fatbin) =>
+        awaitsLink(fatbin) && contents.unresolved.length > 0
+          ? { ...contents, kernels: contents.kernels.filter(({ name }) => !isLinked(name)) }
+          : contents,
+      );
+      const asRead = fatbinsOf(read);
+      for (const [index, fatbin] of fatbinsOf(file).entries()) {
+        if (awaitsLink(fatbin)) this.lintKernels(fatbin, asRead[index]!, reader, options, unjudged);
+      }
+      const inventory = needsVerdict && inventoryOf(file);
+      const coverages = inventory
+        ? gpus.map((gpu) => coverageOf(inventory, { gpu, driver: this.driver }))
+        : [];
+      diagnostics.add(lintAlternatives(file, settings));
+      const facts = { bytes: sizeOfInput(input) ?? 0, coverages };
+      const found = groupBy(
+        lintWholeFile(facts, (member) => this.settingsOf(options, member)),
+        ({ fatbin }) => fatbin,
+      );
+      for (const [fatbin, same] of found) {
+        diagnostics.add(
+          fatbin ? withSourcesIn(fatbin, same) : same,
+          undefined,
+          whole && { member: fatbin?.member ?? null },
+        );
+      }
+      diagnostics.add(unjudged.diagnostics(), undefined, whole);
+      return diagnostics.result();
+    };
+    return { ...read, unjudged, finish };
   }
 
   private readingOf(options: LintFileOptions, needsVerdict: boolean): Reading {
@@ -109,7 +151,11 @@ export class Linter {
         (rule) => (rule.severity === "off" || isCustomId(rule.id)) && mayBeOn(rule, settings),
       );
     return {
-      about: needsVerdict ? "all" : onlyGpus ? "loaded" : "linked",
+      about: needsVerdict
+        ? "all"
+        : onlyGpus && !this.options.overrides?.length
+          ? "loaded"
+          : "linked",
       destinations,
       needsPtx,
       sources: true,
@@ -121,28 +167,30 @@ export class Linter {
   /** PTX is linted as it is opened. A cubin's kernels are plain data, and are linted here. */
   private lintKernels(
     fatbin: Fatbin,
+    asRead: Fatbin,
     reader: Reader,
     options: LintFileOptions,
     unjudged: Unjudged,
   ): void {
     const { member, record, images } = fatbin;
-    for (const image of images) {
-      const judged = reader.asked.get(image);
+    for (const [index, image] of images.entries()) {
+      const judged = reader.asked.get(asRead.images[index]!);
       if (!judged) continue;
       const settings = { ...settingsFor(judged, this.settingsOf(options, member)), record };
       unjudged.add(image.contents!.kernels, image.arch, settings);
       const found = image.kind === "cubin" ? lintCompiled(image, settings) : [];
       if (found.length === 0) continue;
-      const sources = new Map(
-        copiesIn([fatbin]).flatMap(({ definition: { name, source } }) =>
-          source ? [[name, source.from]] : [],
-        ),
-      );
-      reader.diagnostics.add(
-        withSources(found, (name) => sources.get(name)),
-        undefined,
-        placeOf(fatbin, image),
-      );
+      reader.diagnostics.add(withSourcesIn(fatbin, found), undefined, placeOf(fatbin, image));
     }
   }
+}
+
+/** A finding takes its source line from the PTX of its fatbin. */
+function withSourcesIn(fatbin: Fatbin, found: readonly Diagnostic[]): Diagnostic[] {
+  const sources = new Map(
+    copiesIn([fatbin]).flatMap(({ definition: { name, source } }) =>
+      source ? [[name, source.from]] : [],
+    ),
+  );
+  return withSources(found, (name) => sources.get(name));
 }

@@ -25,7 +25,7 @@ export async function surveyInput(
   input: Folder | ByteSource,
   given: Parameters<typeof readEnvironment>[2],
 ): Promise<Surveys> {
-  const reading = { reports: "all", headers: true, sizes: true } as const;
+  const reading = { about: "all", reports: "all", headers: true, sizes: true } as const;
   const options = { ...given, excerpts: true };
   if (input instanceof Folder) {
     return {
@@ -41,7 +41,7 @@ export async function surveyInput(
   if (await isPage(input)) {
     throw new UsageError("this is a page of ptx-header, and not GPU code. Open it in a browser.");
   }
-  const file = await readPackage(input, { ...reading, about: "all" }, options);
+  const file = await readPackage(input, reading, options);
   const only = await withKernelFindings({ ...file, ...packageNamed(file.result.file) });
   return { packages: [only], elsewhere: [], result: only.result, isFolder: false };
 }

@@ -12,8 +12,8 @@ import type { FileResult, ReportedEdit } from "../input/file-result.js";
 import type { Fix } from "../text/diagnostic.js";
 import { annotationOf, placedMessage, type Region, regionOf } from "./ci-location.js";
 
-/** GitHub refuses a run with more results. Source: its "SARIF support for code scanning". */
-const MAX_RESULTS = 25_000;
+/** GitHub keeps no more results of a run. Source: its "SARIF support for code scanning". */
+const MAX_RESULTS = 5000;
 
 export interface SarifRun {
   readonly files: readonly FileResult[];

@@ -1,7 +1,7 @@
 import { anyPattern, ANY_COMMENT, LINE_COMMENT, STRING } from "../../grammar/lexical.js";
 import { error, type Diagnostic } from "../text/diagnostic.js";
 import { quote } from "../text/phrase.js";
-import { formatOf, SIGNATURE_LENGTH } from "../text/sniff.js";
+import { formatOf, SIGNATURE_LENGTH, placeholderOf } from "../text/sniff.js";
 import type { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import { applySplices } from "../text/splice.js";
@@ -27,7 +27,7 @@ export function notText(start: string): Diagnostic | undefined {
   const head = start.slice(0, 64);
   const message = formatOf(start.slice(0, SIGNATURE_LENGTH))
     ? BINARY
-    : NOT_TEXT.find(([signature]) => signature.test(head))?.[1];
+    : (NOT_TEXT.find(([signature]) => signature.test(head))?.[1] ?? (head && placeholderOf(head)));
   return message ? error(READER_RULES.notText.id, message, { start: 0, end: 0 }) : undefined;
 }
 

@@ -49,7 +49,30 @@ const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
 
 /** The format of a binary, from its first bytes. */
 export function formatOf(start: string | Uint8Array): Format | undefined {
-  const text =
-    typeof start === "string" ? start : String.fromCharCode(...start.subarray(0, SIGNATURE_LENGTH));
+  const text = headOf(start);
   return SIGNATURES.find(([, signature]) => signature.test(text))?.[0];
+}
+
+/** What people get in the place of a file, and how to get the real one. */
+const PLACEHOLDERS: readonly (readonly [RegExp, string])[] = [
+  [/^$/, "this file is empty. Build it or download it again."],
+  [
+    /^version https:\/\/git-lfs\./,
+    "this is a pointer of Git LFS, and not the file itself. Run `git lfs pull`.",
+  ],
+  [
+    /^(?:\xef\xbb\xbf)?\s*(?:<(?:!doctype|html|head|\?xml|Error>)|\{\s*"(?:error|message|detail)|(?:40\d|50\d):? |Not Found)/i,
+    "this is a web page or a server's message, as a download that fails leaves behind. Download the file again.",
+  ],
+];
+
+/** Why a file that starts so has no code, if it only stands in the place of one that has. */
+export function placeholderOf(start: string | Uint8Array): string | undefined {
+  return PLACEHOLDERS.find(([signature]) => signature.test(headOf(start)))?.[1];
+}
+
+function headOf(start: string | Uint8Array): string {
+  return typeof start === "string"
+    ? start
+    : String.fromCharCode(...start.subarray(0, SIGNATURE_LENGTH));
 }

@@ -24,8 +24,9 @@ describe("rules that take a number", () => {
     ["policy/max-stack=error:1KiB", []],
     ["policy/max-spills=warning", ["warning scale 278"]],
     ["policy/max-size=error:1kB", [`error  ${SPILLS.length}`]],
-    ["policy/min-occupancy=error:50", ["warning"]],
-    ["policy/require-gpus=error", ["warning"]],
+    ["policy/min-occupancy=error:50", ["error"]],
+    ["policy/require-gpus=error", ["error"]],
+    ["policy/require-gpus=warning", ["warning"]],
   ])("%s", async (rule, expected) => {
     expect(await found(SPILLS, { rule })).toEqual(expected);
   });
@@ -40,13 +41,13 @@ describe("rules that take a number", () => {
     await expect(query.lint(SPILLS, { rule })).rejects.toThrow(message);
   });
 
-  test("a kernel that no image can judge gets a warning, and one with a cubin does not", async () => {
+  test("a kernel that no image can judge does not pass, and one with a cubin does", async () => {
     const rules = { "policy/max-spills": "error" };
-    expect(await found(bytesOf("answers/cuda12.0.cubin"), { rules })).toEqual(["warning"]);
+    expect(await found(bytesOf("answers/cuda12.0.cubin"), { rules })).toEqual(["error"]);
     expect(await found(bytesOf("answers/jit.fatbin"), { rules })).toEqual([]);
-    expect(await found(bytesOf("answers/jit.fatbin"), { rules, gpu: "H100" })).toEqual(["warning"]);
+    expect(await found(bytesOf("answers/jit.fatbin"), { rules, gpu: "H100" })).toEqual(["error"]);
     expect(lint(LINES.toString(), { rules })).toMatchObject([
-      { rule: "policy/max-spills", severity: "warning" },
+      { rule: "policy/max-spills", severity: "error" },
     ]);
   });
 
@@ -96,10 +97,10 @@ describe("a baseline", () => {
     ];
     expect(await statusesOf(commands, options)).toEqual([1, 0, 0, 1]);
     expect(readFileSync(join(options.cwd, "b.json"), "utf8")).toBe(
-      '{\n  "baseline": 1,\n  "entries": [\n    {"rule":"policy/max-registers","library":"libk.so","kernel":"scale","figures":{"sm_80":64}}\n  ]\n}\n',
+      '{\n  "baseline": 2,\n  "entries": [\n    {"rule":"policy/max-registers","file":"a-1.0.whl","library":"libk.so.1.0","kernel":"scale","figures":{"sm_80":64}}\n  ]\n}\n',
     );
     const { status, stderr } = await cli(
-      "lint a-1.1.whl --baseline b.json --rule policy/max-registers=error:64",
+      "lint a-1.0.whl --baseline b.json --rule policy/max-registers=error:64",
       options,
     );
     expect([status, stderr]).toEqual([
@@ -127,11 +128,15 @@ describe("a baseline", () => {
 
   test("never hides what ptxas refuses, replaces no other file, and is not written in part", async () => {
     const options = {
-      cwd: project({ "k.ptx": ".entry k( {", "k.cubin": SPILLS, "new.json": '{ "baseline": 2 }' }),
+      cwd: project({
+        "k.ptx": ".version 8.0\n.target sm_80\n.entry k() .maxntid 0 {}",
+        "k.cubin": SPILLS,
+        "new.json": '{ "baseline": 3 }',
+      }),
     };
     const commands = [
-      "k.ptx --write-baseline b.json",
-      "k.ptx --baseline b.json",
+      "k.ptx --write-baseline b.json --rule policy/max-registers=off",
+      "k.ptx --baseline b.json --rule policy/max-registers=off",
       "k.ptx --write-baseline k.cubin",
       "k.cubin none.cubin --write-baseline c.json",
     ];
@@ -308,7 +313,7 @@ test("what was not judged or compared is said, also with a baseline", async () =
   expect(
     (
       await cli(
-        "lint k.ptx --rule policy/max-spills=error --max-warnings 0 --format markdown",
+        "lint k.ptx --rule policy/max-spills=warning --max-warnings 0 --format markdown",
         options,
       )
     ).stdout,

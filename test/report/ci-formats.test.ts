@@ -74,10 +74,10 @@ test("SARIF records that an input could not be read", async () => {
   ]);
 });
 
-test("SARIF has at most the 25,000 results that GitHub takes, and keeps the errors", () => {
+test("SARIF has at most the 5,000 results that GitHub keeps, and keeps the errors", () => {
   const place = { rule: "param/name", message: "", line: 1, column: 1, endLine: 1, endColumn: 1 };
   const diagnostics = [
-    ...Array(25_000).fill({ ...place, severity: "warning" }),
+    ...Array(5000).fill({ ...place, severity: "warning" }),
     { ...place, severity: "error" },
   ];
   const [run] = sarifLog({
@@ -86,7 +86,7 @@ test("SARIF has at most the 25,000 results that GitHub takes, and keeps the erro
     pathOf: String,
     version: "",
   }).runs;
-  expect([run.results.length, run.results[0].level]).toEqual([25_000, "error"]);
+  expect([run.results.length, run.results[0].level]).toEqual([5000, "error"]);
   expect(run.invocations[0].toolExecutionNotifications[0].message.text).toMatch(
     /^1 more not shown/,
   );

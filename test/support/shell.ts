@@ -12,6 +12,7 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import { run } from "../../src/cli/run.js";
+import { Terminal } from "../../src/cli/terminal.js";
 import { FIXTURES } from "./fixtures.js";
 
 export const CLI = resolve("dist/cli.cjs");
@@ -35,7 +36,7 @@ export async function cli(args, { cwd = FIXTURES, input = "" } = {}) {
   const streams = paths.map((path) => openSync(path, "r+"));
   process.chdir(cwd);
   try {
-    const status = await run(Array.isArray(args) ? args : args.split(" "), streams);
+    const status = await run(Array.isArray(args) ? args : args.split(" "), new Terminal(streams));
     const [, stdout, stderr] = paths.map((path) => readFileSync(path, "latin1"));
     return { status, stdout, stderr };
   } finally {

@@ -20,7 +20,7 @@ const TYPES: Readonly<Record<string, ParameterType>> = {
 };
 
 /**
- * A cubin records no types, and newer compilers write only `.b32`, but a C++ kernel's name has them.
+ * A cubin records no types, and nvcc writes `.b32` or `.u32` for an `int`, but a C++ kernel's name has them.
  * A type is taken only if its size is the parameter's.
  */
 export function withTypesFromName(kernel: ListedKernel, demangled: string): ListedKernel {
@@ -30,8 +30,8 @@ export function withTypesFromName(kernel: ListedKernel, demangled: string): List
     const name = spelled[index]!.replace(/ (?:const|volatile|restrict)$/g, "");
     const isPointer = name.endsWith("*");
     const type = isPointer ? "u64" : Object.hasOwn(TYPES, name) ? TYPES[name] : undefined;
-    const isUntyped = param.type === null || (param.type.startsWith("b") && param.length === null);
-    if (!type || !isUntyped || TYPE_BYTES[type] !== param.size) return param;
+    const isOpen = param.type === null || (/^[bus]\d/.test(param.type) && param.length === null);
+    if (!type || !isOpen || TYPE_BYTES[type] !== param.size) return param;
     return { ...param, type, ptr: param.ptr ?? (isPointer ? { space: null, align: null } : null) };
   });
   return { ...kernel, params };

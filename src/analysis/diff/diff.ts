@@ -1,7 +1,7 @@
 import type { KernelDefinition } from "../../model/kernel.js";
 import type { Load } from "../../model/load.js";
 import { type Fatbin, type KernelCopy, type Package, fatbinsOf } from "../../model/package.js";
-import { withoutBuildHashes } from "../../names/build-hash.js";
+import { stableName } from "../../names/build-hash.js";
 import { ARCHS_BY_LAYOUT } from "../../targets/allocation.js";
 import { targetMismatch } from "../../targets/architectures.js";
 import type { GpuArch } from "../../targets/gpu-arch.js";
@@ -164,6 +164,6 @@ function byKernel(copies: readonly KernelCopy[], byTarget = false): Map<string, 
   return groupBy(
     copies,
     ({ definition, image }) =>
-      withoutBuildHashes(definition.name) + (byTarget ? ` ${describeImage(image)}` : ""),
+      stableName(definition.name) + (byTarget ? ` ${describeImage(image)}` : ""),
   );
 }

@@ -1,4 +1,4 @@
-import { withoutBuildHashes, withoutVersion } from "../../names/build-hash.js";
+import { withoutVersion, buildlessName, stableName } from "../../names/build-hash.js";
 import { groupBy } from "../../text/group.js";
 import { type DistinctKernel, sizesOf } from "../kernel/identity.js";
 
@@ -11,21 +11,25 @@ export type KernelPair = readonly [
 const libraryOf = ({ library }: DistinctKernel): string => withoutVersion(library ?? "");
 const signatureOf = ({ copies }: DistinctKernel): string => sizesOf(copies[0]!.definition);
 
+const placeOf = (kernel: DistinctKernel): string => `${libraryOf(kernel)} ${signatureOf(kernel)}`;
+
 /** From the surest sign that two kernels of one name are one, to none. */
 const CLUES: readonly ((kernel: DistinctKernel) => string)[] = [
-  (kernel) => `${libraryOf(kernel)} ${signatureOf(kernel)}`,
+  (kernel) => `${buildlessName(kernel.name)} ${placeOf(kernel)}`,
+  (kernel) => `${buildlessName(kernel.name)} ${libraryOf(kernel)}`,
+  placeOf,
   libraryOf,
   signatureOf,
   () => "",
 ];
 
-/** Kernels pair by their names without build hashes. Where a name means several, the clues decide. */
+/** Kernels pair by what a rebuild or a rename leaves of their names. Where a name means several, the clues decide. */
 export function pairKernels(
   before: readonly DistinctKernel[],
   after: readonly DistinctKernel[],
 ): KernelPair[] {
   const [old, current] = [before, after].map((kernels) =>
-    groupBy(kernels, ({ name }) => withoutBuildHashes(name)),
+    groupBy(kernels, ({ name }) => stableName(name)),
   );
   return [...new Set([...old!.keys(), ...current!.keys()])].flatMap((name) =>
     pairNamed(old!.get(name) ?? [], current!.get(name) ?? []),

@@ -55,9 +55,9 @@ export class GapFinder {
       inventory.libraries.flatMap((each) => (each.isComplete ? [] : [each.path])),
     );
     this.workingLibraries = new Set(
-      [...served.values()].flatMap(({ definition, fatbin }) =>
-        definition.isProbe ? [] : [fatbin.library],
-      ),
+      loads
+        .filter(({ failure, kernels }) => !failure && kernels.some((kernel) => !kernel.isProbe))
+        .map(({ fatbin }) => fatbin.library),
     );
     for (const { id, library } of inventory.isSet ? inventory.kernels : []) {
       if (served.has(id) && !this.loadingLibraries.has(library)) {

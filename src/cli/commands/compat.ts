@@ -10,7 +10,7 @@ import { compatMarkdown, prettyCompat } from "../../report/compat.js";
 import { failureList } from "../../report/diagnostics-markdown.js";
 import { toJson } from "../../report/json.js";
 import { markdown } from "../../report/markdown.js";
-import { loadConfig } from "../config.js";
+import { loadConfig, driverFor } from "../config.js";
 import { forEachFile } from "../inputs.js";
 import { withInput } from "../open.js";
 import {
@@ -73,7 +73,7 @@ async function reportCompatibility(
   const checker = new CompatChecker({
     ...flags,
     gpu: flags.gpu ?? config.gpu,
-    driver: flags.driver ?? config.driver,
+    driver: driverFor(flags, config),
   });
   const { names, named, pattern } = checker;
   const results: CompatResult[] = [];

@@ -7,13 +7,16 @@ import { diffMarkdown, prettyChanges } from "../../report/diff.js";
 import { toJson } from "../../report/json.js";
 import { markdown } from "../../report/markdown.js";
 import { UsageError } from "../../text/usage-error.js";
+import { loadConfig } from "../config.js";
 import { withFileOrFolder } from "../folder.js";
-import { formatOption, repeated, subcommand } from "../options.js";
+import { ignoredBelow } from "../inputs.js";
+import { formatOption, repeated, subcommand, configOption } from "../options.js";
 import { FINDINGS } from "../status.js";
 import { Terminal } from "../terminal.js";
 
 interface Flags {
   readonly arch?: string;
+  readonly config?: string;
   readonly failOn?: string[];
   readonly format: "pretty" | "json" | "markdown";
 }
@@ -30,10 +33,11 @@ export function addDiff(program: Command, terminal: Terminal): void {
     .option("--arch <arch>", "compare offsets and budgets for this, not for .target")
     .option(
       "--fail-on <kinds>",
-      "also exit 1 if one of these gets worse, such as spills,jit",
+      "also exit 1 if one of these gets worse, such as spills,jit; with only:spills,jit nothing else fails",
       repeated,
     )
     .addOption(formatOption("pretty", "json", "markdown"))
+    .addOption(configOption())
     .action(compareFiles.bind(null, terminal));
 }
 
@@ -47,10 +51,14 @@ async function compareFiles(
     throw new UsageError("only one of the two files can be standard input");
   }
   const [arch, failOn] = [optionalArch(flags.arch), kindsOf(flags.failOn)];
+  const isIgnored = await ignoredBelow(loadConfig(flags.config), [oldFile, newFile]);
   const read = (file: string): Promise<ReadFile | undefined> =>
     terminal.attempt(file, () =>
-      withFileOrFolder(terminal, file, (input) =>
-        readSide(input, terminal.reading(file, flags.format !== "json")),
+      withFileOrFolder(
+        terminal,
+        file,
+        (input) => readSide(input, terminal.reading(file, flags.format !== "json")),
+        isIgnored,
       ),
     );
   const [before, after] = [await read(oldFile), await read(newFile)];

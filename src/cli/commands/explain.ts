@@ -16,7 +16,7 @@ export function addExplain(program: Command, terminal: Terminal): void {
     .argument("[rule]", "a rule's id")
     .addOption(pluginOption())
     .action(async (id: string | undefined, { plugin }: { readonly plugin?: string[] }) => {
-      const registry = registryWith(await loadPlugins(plugin));
+      const registry = registryWith(await loadPlugins(terminal, plugin));
       terminal.print(
         id === undefined
           ? prettyRuleList(allRules(registry), terminal.theme)

@@ -3,11 +3,14 @@ import { type Command, Option } from "commander";
 import { registryWith } from "../../lint/custom-rules.js";
 import type { Settings } from "../../lint/settings.js";
 import type { FileResult } from "../../input/file-result.js";
+import { LintRun } from "../../queries/lint-run.js";
 import { Linter } from "../../queries/lint.js";
 import type { QueryOptions } from "../../input/options.js";
 import { fixFile } from "../../queries/rewrite.js";
-import { BaselineFile } from "../baseline.js";
-import { loadConfig } from "../config.js";
+import { listedBriefly, quote } from "../../text/phrase.js";
+import { UsageError } from "../../text/usage-error.js";
+import { openBaseline, writeBaseline, noteStale } from "../baseline.js";
+import { loadConfig, driverFor } from "../config.js";
 import { DIAGNOSTIC_FORMATS, type DiagnosticFlags, DiagnosticPrinter } from "../diagnostics.js";
 import { forEachFile } from "../inputs.js";
 import { withInput, withSource } from "../open.js";
@@ -76,14 +79,14 @@ async function lintFiles(
   inputs: readonly string[],
   flags: Flags,
 ): Promise<void> {
-  const customRules = await loadPlugins(flags.plugin);
+  const customRules = await loadPlugins(terminal, flags.plugin);
   const { stdinFilename } = flags;
   const config = loadConfig(flags.config, customRules, dirname(stdinFilename ?? "."));
   const { arch, gpu } = flags.arch || flags.gpu ? flags : config;
   const linter = await Linter.create({
     customRules,
     overrides: config.overrides,
-    driver: flags.driver ?? config.driver,
+    driver: driverFor(flags, config),
     arch,
     gpu,
     cuda: flags.cuda ?? config.cuda,
@@ -96,9 +99,12 @@ async function lintFiles(
     flags.writeBaseline ??
     flags.baseline ??
     (config.baseline && resolve(config.folder, config.baseline));
-  const baseline =
-    stored === undefined ? undefined : new BaselineFile(stored, flags.writeBaseline !== undefined);
-  const printer = new DiagnosticPrinter(terminal, flags, registryWith(customRules));
+  const isRenewed = flags.writeBaseline !== undefined;
+  const run = await LintRun.create(
+    linter,
+    stored ? openBaseline(stored, isRenewed, inputs) : undefined,
+  );
+  const printer = new DiagnosticPrinter(terminal, flags, registryWith(customRules), stored === "-");
   await forEachFile(
     terminal,
     inputs,
@@ -111,16 +117,28 @@ async function lintFiles(
       };
       const refused = flags.fix && (await fix(terminal, file, linter.settingsOf(options), options));
       const open = linter.needsSize(options) ? withSource : withInput;
-      printer.add(
-        refused ||
-          (await open(terminal, file, (input) =>
-            linter.lint(input, { ...options, accepts: baseline?.acceptsIn(name) }),
-          )),
-      );
+      const result = refused || (await open(terminal, file, (input) => run.add(input, options)));
+      if (result) printer.add(result);
     },
   );
+  const result = await run.finish();
+  for (const file of result.files) printer.add(file);
+  for (const id of result.idleRules) {
+    terminal.fail(new UsageError(`${id} is set to error, and could judge nothing in this run`));
+  }
   printer.finish();
-  await baseline?.finish(terminal);
+  // A run over some PTX files, as before a commit, is not meant to have every kernel.
+  const isWhole = inputs.some((input) => !/(?:^-|\.ptx)$/.test(input));
+  if (isWhole && result.unmatched.length > 0 && terminal.failures.length === 0) {
+    terminal.note(
+      `ptx-header: warning: in the config's overrides, nothing in this run matches ${listedBriefly(
+        result.unmatched.map((text) => quote(text)),
+        5,
+      )}.`,
+    );
+  }
+  if (stored && isRenewed) await writeBaseline(terminal, stored, result);
+  else if (stored) noteStale(terminal, stored, result);
 }
 
 /** Gives the reason, if the file cannot be fixed. */

@@ -1,4 +1,4 @@
-import { fstatSync, readFileSync, statSync } from "node:fs";
+import { type BigIntStats, fstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { ByteSource } from "../../binary/byte-source.js";
@@ -36,13 +36,14 @@ async function writeReport(
   file: string | undefined,
   { output }: Flags,
 ): Promise<void> {
+  const read =
+    file === undefined
+      ? undefined
+      : await terminal.attempt(file, async () => statsOf(terminal, file));
   if (output !== "-") {
-    if (file !== undefined) {
-      await terminal.attempt(file, async () => refuseOverwrite(terminal, file, output));
-    }
-    if (terminal.failures.length > 0) return;
-    await requireReplaceable(terminal, output);
+    await terminal.attempt(output, () => requireReplaceable(terminal, output, read));
   }
+  if (terminal.failures.length > 0) return;
   // The build puts the page beside the command's bundle.
   const emptyPage = readFileSync(join(__dirname, "page.html"), "utf8");
   const page =
@@ -67,22 +68,26 @@ async function packedSurveyOf(terminal: Terminal, file: string): Promise<string>
   return packSurveys(survey);
 }
 
-/** By inode, since a link or another spelling can name the same file. */
-function refuseOverwrite(terminal: Terminal, file: string, output: string): void {
-  const read =
-    file === "-" ? fstatSync(terminal.stdin, { bigint: true }) : statSync(file, { bigint: true });
-  const written = statSync(output, { bigint: true, throwIfNoEntry: false });
-  if (written?.dev === read.dev && written.ino === read.ino) {
-    throw new UsageError("the page would replace this input. Give --output another file.");
-  }
+function statsOf(terminal: Terminal, file: string): BigIntStats {
+  return file === "-"
+    ? fstatSync(terminal.stdin, { bigint: true })
+    : statSync(file, { bigint: true });
 }
 
 /** A slip of the hand must not cost the user a library. */
-async function requireReplaceable(terminal: Terminal, output: string): Promise<void> {
-  const stats = statSync(output, { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size === 0) return;
+async function requireReplaceable(
+  terminal: Terminal,
+  output: string,
+  read: BigIntStats | undefined,
+): Promise<void> {
+  const stats = statSync(output, { bigint: true, throwIfNoEntry: false });
+  // By inode, since a link or another spelling can name the same file.
+  if (stats && stats.dev === read?.dev && stats.ino === read.ino) {
+    throw new UsageError("the page would replace this input. Give --output another file.");
+  }
+  if (!stats?.isFile() || stats.size === 0n) return;
   if (await withSource(terminal, output, isPage)) return;
   throw new UsageError(
-    `${output}: this file is not a page of ptx-header, so it is not replaced. Give --output another file, or remove this one.`,
+    "this file is not a page of ptx-header, so it is not replaced. Give --output another file.",
   );
 }

@@ -8,7 +8,7 @@ import { prettySize, sizeMarkdown } from "../../report/size.js";
 import { UsageError } from "../../text/usage-error.js";
 import { loadConfig } from "../config.js";
 import { withFileOrFolder } from "../folder.js";
-import { forEachFile } from "../inputs.js";
+import { forEachFile, ignoredBelow } from "../inputs.js";
 import {
   configOption,
   count,
@@ -57,9 +57,12 @@ async function measureFiles(
   const config = loadConfig(flags.config);
   const gpu = flags.gpu ?? config.gpu;
   const sizer = new Sizer({ ...flags, gpu });
-  const measure = (file: string): Promise<Measured> =>
-    withFileOrFolder(terminal, file, (input) =>
-      sizer.measure(input, terminal.reading(file, format === "pretty")),
+  const measure = async (file: string): Promise<Measured> =>
+    withFileOrFolder(
+      terminal,
+      file,
+      (input) => sizer.measure(input, terminal.reading(file, format === "pretty")),
+      await ignoredBelow(config, against === undefined ? [file] : [against, ...inputs]),
     );
 
   const old =

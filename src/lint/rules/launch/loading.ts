@@ -52,6 +52,8 @@ export const LOADING_RULES: readonly Rule[] = [
       from &&
       !from.loaded.failure &&
       from.loaded.image.contents?.relocatable &&
+      from.kernel.stackBytes === null &&
+      !from.loaded.definition.compiled?.isRecursive &&
       "the kernel is not linked yet, so its registers, stack and shared memory leave out the functions that it calls. Give the linked file to be sure.",
   },
   {

@@ -16,6 +16,8 @@ interface Budget extends Pick<Rule, "id" | "summary" | "needsGpu"> {
   readonly advice: string;
 }
 
+const WITH_CALLEES = ", and an object of `-rdc` needs those that it calls";
+
 const BUDGETS: readonly Budget[] = [
   {
     id: "policy/max-registers",
@@ -23,7 +25,7 @@ const BUDGETS: readonly Budget[] = [
     explanation: "The more registers a thread uses, the fewer warps share an SM.",
     limit: { unit: "registers" },
     figure: ({ compiled }) => compiled?.registers,
-    unknown: "only a cubin shows the registers that a thread uses",
+    unknown: `only a cubin shows the registers that a thread uses${WITH_CALLEES}`,
     finding: (figure) => `a thread uses ${figure} registers`,
     advice: "Lower them with `__launch_bounds__` or `__maxnreg__`.",
   },
@@ -34,7 +36,7 @@ const BUDGETS: readonly Budget[] = [
       "ptxas keeps in local memory what does not fit in a thread's registers. A local array is no spill.",
     limit: { unit: "instructions", default: 0 },
     figure: ({ compiled }) => compiled?.spills,
-    unknown: "spills are not recorded in PTX, or in a cubin from before CUDA 12.6",
+    unknown: `only a cubin of CUDA 12.6 or newer records spills${WITH_CALLEES}`,
     finding: (figure) => `the kernel has ${counted(figure, "spill or refill instruction")}`,
     advice: "Allow it more registers, or keep fewer values live.",
   },
@@ -43,10 +45,13 @@ const BUDGETS: readonly Budget[] = [
     summary: "A thread's stack is at most this many bytes.",
     explanation: "The stack holds spills, local arrays and the frames of calls, in local memory.",
     limit: { unit: "bytes" },
-    figure: ({ compiled }) => compiled?.stackBytes,
-    unknown: "only a linked cubin shows the size of the stack",
-    finding: (figure) => `a thread's stack is ${figure} bytes`,
-    advice: "Look for spills, and for arrays whose index is not a constant.",
+    figure: ({ compiled }) => (compiled?.isRecursive ? Infinity : compiled?.stackBytes),
+    unknown: `only a cubin shows the size of the stack${WITH_CALLEES}`,
+    finding: (figure) =>
+      figure === Infinity
+        ? "the kernel calls a recursive function, so its stack has no bound"
+        : `a thread's stack is ${figure} bytes`,
+    advice: "Look for spills, recursion, and arrays whose index is not a constant.",
   },
   {
     id: "policy/max-shared",
@@ -89,7 +94,7 @@ export const BUDGET_RULES: readonly Rule[] = BUDGETS.map(
         : `the limit is ${limit}`;
       return {
         message: `${finding(value, context)}; ${allowed}. ${advice}`,
-        value,
+        ...(value < Infinity && { value }),
         ...(rule.needsGpu && { gpu: capabilityOf(gpu!.sm) }),
       };
     },

@@ -1,7 +1,7 @@
 import { countByJit } from "../../../analysis/load/coverage.js";
 import { describeFailure } from "../../../report/sentences/failure.js";
 import { isDumped } from "../../../analysis/load/resolve.js";
-import { isAtLeast, VERDICT_OF_CAUSE } from "../../../analysis/load/verdict.js";
+import { isAtLeast } from "../../../analysis/load/verdict.js";
 import { GpuArch } from "../../../targets/gpu-arch.js";
 import { capabilityOf, describeGpu } from "../../../targets/gpus.js";
 import { counted } from "../../../text/phrase.js";
@@ -12,19 +12,24 @@ export const FILE_RULES: readonly Rule[] = [
   {
     id: "policy/require-gpus",
     severity: "off",
-    summary: "The verdict of each `--gpu` is `yes` or `likely`.",
-    explanation: "The verdict is that of `compat`, which also lists the kernels that are missing.",
+    summary: "Each `--gpu` gets every kernel.",
+    explanation:
+      "This holds whatever the cause, also where `compat` says `likely`. Turn it off in an override for a kernel that is left out on purpose.",
     needsGpu: true,
     *checkFile({ coverages }) {
-      for (const coverage of coverages.filter(({ verdict }) => !isAtLeast(verdict, "likely"))) {
-        const { gpu, verdict } = coverage;
-        const gaps = coverage.gaps.filter(({ cause }) => VERDICT_OF_CAUSE[cause] !== "likely");
-        const words = gaps[0] && describeFailure(gaps[0].failure, { gpu, fatbin: gaps[0].fatbin });
-        const why = words ? `${words.why}. ${words.fix}` : "`ptx-header compat` says why.";
+      for (const { gpu, gaps, verdict, inventory } of coverages) {
+        for (const { fatbin, failure, kernel } of gaps) {
+          const { why, fix } = describeFailure(failure, { gpu, fatbin });
+          yield {
+            message: `${describeGpu(gpu)} does not get ${kernel ? "this kernel" : "some code"}: ${why}. ${fix}`,
+            ...(kernel && { kernel: kernel.name }),
+            gpu: capabilityOf(gpu.sm),
+            fatbin,
+          };
+        }
+        if (gaps.length > 0 || (isAtLeast(verdict, "likely") && inventory.ltoOnly === 0)) continue;
         yield {
-          message: `the verdict on ${describeGpu(gpu)} is \`${verdict}\`: ${why}`,
-          value: gaps.length,
-          gpu: capabilityOf(gpu.sm),
+          message: `this rule cannot judge ${describeGpu(gpu)}: not all kernels can be listed. \`ptx-header compat\` says why.`,
         };
       }
     },
