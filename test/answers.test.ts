@@ -21,12 +21,16 @@ function matcherOf(wanted) {
   return expect.toSatisfy((value) => Math.abs(value / wanted.near - 1) <= (wanted.within ?? 0.02));
 }
 
-test.each(records("answers/answers.jsonl"))(
+const inFolder = (folder, file) =>
+  records(`${folder}/${file}`).map((record) => ({ ...record, folder }));
+
+test.each([...inFolder("answers", "answers.jsonl"), ...inFolder("trust", "trust.jsonl")])(
   "$id",
-  async ({ run, status, has = {}, says = "", lacks = "(?!)" }) => {
+  async ({ folder, run, status, has = {}, says = "", lacks = "(?!)" }) => {
     const args = run[0] === "bindings" ? run : [...run, "--format", "json"];
-    const result = await cli(args, { cwd: join(FIXTURES, "answers") });
-    expect([status ?? [0, 1]].flat()).toContain(result.status);
+    const result = await cli(args, { cwd: join(FIXTURES, folder) });
+    expect([status ?? [0, 1, 2]].flat()).toContain(result.status);
+    if (status === null) expect(result.stdout).not.toBe("");
     expect(result.stdout + result.stderr).toMatch(new RegExp(says));
     expect(result.stdout + result.stderr).not.toMatch(new RegExp(lacks));
     for (const [path, wanted] of Object.entries(has)) {

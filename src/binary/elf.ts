@@ -10,6 +10,7 @@ export const SHT = {
   symtab: 2,
   progbits: 1,
   rela: 4,
+  dynamic: 6,
   nobits: 8,
   rel: 9,
   dynsym: 11,

@@ -29,7 +29,7 @@ interface Layout extends Pick<HostFile, "host" | "lacksDeviceLink"> {
 }
 
 /** By ELF's `e_machine`, and by COFF's `Machine`. */
-const MACHINES: Readonly<Record<number, Machine>> = {
+export const MACHINES: Readonly<Record<number, Machine>> = {
   62: "x86_64",
   183: "aarch64",
   21: "ppc64",

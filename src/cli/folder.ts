@@ -1,10 +1,17 @@
-import { closeSync, existsSync, openSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, existsSync, lstatSync, openSync, realpathSync, statSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
 import { BINARY_RULES, BinaryError } from "../binary/binary-error.js";
 import { ByteSource, type Storage } from "../binary/byte-source.js";
 import { productsIn } from "../input/build-folder.js";
-import { Folder, type FolderFile, isWorthReading, unreadableSource } from "../input/folder.js";
-import { NOT_OF_CONDA_BASE, type ProjectReader } from "../input/installed.js";
+import {
+  Folder,
+  type FolderFile,
+  isWorthReading,
+  unreadableSource,
+  type System,
+} from "../input/folder.js";
+import { NOT_OF_CONDA_BASE } from "../input/installed.js";
+import { loaderPaths } from "./loader-paths.js";
 import { fileSource, NODE } from "./node-platform.js";
 import { withSource } from "./open.js";
 import { fileIdOf, slashPath } from "./paths.js";
@@ -33,18 +40,26 @@ class DiskFolders {
       onFailure,
     }).flatMap((path) => {
       try {
-        const stats = statSync(path, { bigint: true });
-        return {
-          path: slashPath(root, path),
-          source: this.sourceOf(path, Number(stats.size)),
-          id: fileIdOf(stats),
-        };
+        return { ...this.fileAt(path), path: slashPath(root, path) };
       } catch (failure) {
         onFailure(failure, path);
         return [];
       }
     });
     return [...files, ...unlisted];
+  }
+
+  fileAt(path: string): FolderFile {
+    const own = lstatSync(path, { bigint: true });
+    const stats = own.isSymbolicLink() ? statSync(path, { bigint: true }) : own;
+    const location = withSlashes(resolve(path));
+    return {
+      path: location,
+      source: this.sourceOf(path, Number(stats.size)),
+      id: fileIdOf(stats),
+      location,
+      target: own === stats ? undefined : withSlashes(realpathSync(path)),
+    };
   }
 
   close(): void {
@@ -70,6 +85,10 @@ class DiskFolders {
   }
 }
 
+function withSlashes(path: string): string {
+  return path.split(sep).join("/");
+}
+
 function cannotOpen(failure: unknown): BinaryError {
   return new BinaryError(BINARY_RULES.unreadable, `this cannot be opened: ${causeOf(failure)}.`);
 }
@@ -78,30 +97,47 @@ function isFolder(path: string): boolean {
   return path !== "-" && statSync(path).isDirectory();
 }
 
-/** As `withSource`, and a folder is read too. The work also gets a way to the projects of editable installs. */
+export interface FolderOptions {
+  /** Gets a path from the folder. */
+  readonly isIgnored?: (path: string) => boolean;
+  /** Folders in the place of all those in which this machine's loader looks. */
+  readonly libraryPath?: readonly string[] | undefined;
+}
+
+/** As `withSource`, and a folder is read too. The work can also ask for the machine around it. */
 export async function withFileOrFolder<T>(
   terminal: Terminal,
   path: string,
-  work: (input: Folder | ByteSource, readProject?: ProjectReader) => Promise<T>,
-  isIgnored: (path: string) => boolean = () => false,
+  work: (input: Folder | ByteSource, system: () => System) => Promise<T>,
+  { isIgnored = () => false, libraryPath }: FolderOptions = {},
 ): Promise<T> {
-  if (!isFolder(path)) return withSource(terminal, path, work);
   const disk = new DiskFolders();
-  const isConda = existsSync(join(path, "conda-meta"));
-  const readProject: ProjectReader = (root) =>
-    existsSync(root)
-      ? disk.filesIn(
-          root,
-          (folder) => !NOT_OF_PROJECT.test(folder) && !isEnvironment(join(root, folder)),
-        )
-      : undefined;
+  const system = (): System => ({
+    ...loaderPaths(libraryPath),
+    filesBelow: (root) =>
+      isOfKind(root, "isDirectory")
+        ? disk.filesIn(
+            root,
+            (folder) => !NOT_OF_PROJECT.test(folder) && !isEnvironment(join(root, folder)),
+          )
+        : undefined,
+    fileAt: (location) => (isOfKind(location, "isFile") ? disk.fileAt(location) : undefined),
+  });
   try {
+    if (!isFolder(path)) return await withSource(terminal, path, (source) => work(source, system));
+    const isConda = existsSync(join(path, "conda-meta"));
     const files = disk.filesIn(path, (folder) => !isConda || !NOT_OF_CONDA_BASE.test(folder));
-    const folder = new Folder(files.filter((file) => !isIgnored(file.path)));
-    return await work(await productsIn(folder), readProject);
+    return await work(
+      await productsIn(new Folder(files.filter((file) => !isIgnored(file.path)))),
+      system,
+    );
   } finally {
     disk.close();
   }
+}
+
+function isOfKind(path: string, kind: "isFile" | "isDirectory"): boolean {
+  return existsSync(path) && statSync(path)[kind]();
 }
 
 /** Python imports nothing from a project's hidden folders, or from what setuptools leaves in `build`. */

@@ -57,7 +57,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
       "after",
       "\nExit status: 0 when all is well, 1 for findings, 2 when the work was not done.\n\nExample:\n  ptx-header lint kernels/ --gpu A100 --gpu H100",
     )
-    .hook("preAction", (_, command) => expandAuto(command))
+    .hook("preAction", (_, command) => expandAuto(command, terminal))
     .exitOverride();
   for (const add of COMMANDS) add(program, terminal);
   try {

@@ -1,6 +1,8 @@
+import type { LoaderPaths } from "../analysis/host/loader.js";
 import { BinaryError, orError } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
 import type { Member } from "../binary/member.js";
+import { FRAMEWORKS } from "../targets/frameworks.js";
 import { groupBy, sum } from "../text/group.js";
 import { type FileInput, type Input, sourceOf, isStream } from "./input.js";
 import { compiledPathOf, launchRecordOf, parseTritonRecord, recordPathOf } from "./triton.js";
@@ -12,6 +14,20 @@ export interface FolderFile {
   readonly source: ByteSource;
   /** Equal for two names of one file. */
   readonly id?: string | undefined;
+  /** On disk: its absolute path, and for a link that of the file which it leads to. */
+  readonly location?: string | undefined;
+  readonly target?: string | undefined;
+}
+
+export function absolutePathOf({ location, path }: FolderFile): string {
+  return location ?? `/${path}`;
+}
+
+/** The machine around a folder, which only the command can see. */
+export interface System extends LoaderPaths {
+  /** The files below a folder that an environment points to, or nothing if there is no such folder. */
+  filesBelow(location: string): readonly FolderFile[] | undefined;
+  fileAt(location: string): FolderFile | undefined;
 }
 
 /** A path and its contents, as a caller of the library or a browser has them. */
@@ -36,7 +52,11 @@ export function mayHoldCode(name: string): boolean {
 
 /** Whether a file of a folder may hold code, or describe it. */
 export function isWorthReading(path: string): boolean {
-  return mayHoldCode(path) || path.endsWith(".json");
+  return (
+    mayHoldCode(path) ||
+    /\.(?:json|cu)$|\.egg-info\//.test(path) ||
+    FRAMEWORKS.some(({ file }) => file?.test(path))
+  );
 }
 
 /** Files that are read as the members of one package. */

@@ -1,27 +1,28 @@
-import type { Elsewhere } from "../model/package.js";
-import { isRecord } from "../text/argument.js";
+import type { HostPackage } from "../analysis/host/host-side.js";
+import type { Elsewhere, Installer } from "../model/host.js";
+import { standsForDriver } from "../targets/cuda-libraries.js";
 import { groupBy } from "../text/group.js";
-import { jsonObjectIn } from "../text/json.js";
-import { asUtf8 } from "../text/latin1.js";
-import { Folder, type FolderFile, textOf, SHARED_LIBRARY } from "./folder.js";
+import { beside, normalized } from "../text/path.js";
+import { absolutePathOf, type FolderFile, SHARED_LIBRARY, type System, textOf } from "./folder.js";
+import { type Manifest, manifestsOf } from "./manifests.js";
 
-/** A package of an environment. Its paths start where its own list of files does. */
-export interface InstalledPackage {
+export interface PackageName {
   readonly name: string;
   readonly version: string | null;
-  readonly files: FolderFile[];
 }
 
-/** The files of an editable install's project, or nothing if they cannot be had. */
-export type ProjectReader = (path: string) => readonly FolderFile[] | undefined;
+/** A package of an environment. Its paths start where its own list of files does. */
+export interface InstalledPackage
+  extends PackageName, Pick<HostPackage, "installer" | "build" | "depends" | "lost"> {
+  readonly files: readonly FolderFile[];
+  readonly recordedSizes: Manifest["paths"];
+}
 
-/** What a package says of itself. `paths` start at `base`. */
-interface Manifest {
-  readonly name: string;
-  readonly version: string | null;
-  readonly base: string;
-  readonly paths: readonly string[];
-  readonly editableAt?: string | undefined;
+export interface Installed {
+  readonly packages: readonly InstalledPackage[];
+  readonly elsewhere: readonly Elsewhere[];
+  /** False for a folder that no installer made. */
+  readonly isEnvironment: boolean;
 }
 
 /** In conda's base environment: its downloads, and the other environments. */
@@ -30,135 +31,211 @@ export const NOT_OF_CONDA_BASE = /^(?:pkgs|envs)(?:\/|$)/;
 /** pip renames `torch` to `~orch` while it replaces it, and leaves that behind if it is stopped. */
 const LEFT_BY_PIP = /(?:^|-packages\/)~[^/]*\//;
 
-/** Sorts a folder's files into packages: by pip's lists, by conda's, and then by their top folder. */
+/** The packages that the folder's Python would import. Sources: the `site` module, PEP 405, and uv's source. */
 export async function installedIn(
-  folder: Folder,
-  readProject?: ProjectReader,
-): Promise<{ packages: InstalledPackage[]; elsewhere: Elsewhere[] }> {
-  const isConda = folder.files.some(({ path }) => path.startsWith("conda-meta/"));
-  const files = folder.files.filter(
-    ({ path }) => !(isConda && NOT_OF_CONDA_BASE.test(path)) && !LEFT_BY_PIP.test(path),
-  );
-  const byPath = new Map(files.map((file) => [file.path, file]));
-  const read = async (path: string): Promise<string> =>
-    byPath.has(path) ? textOf(byPath.get(path)!) : "";
+  all: readonly FolderFile[],
+  system: System | undefined,
+  seen = new Set<string>(),
+): Promise<Installed> {
+  const config = all.find(({ path }) => path === "pyvenv.cfg");
+  const settings = config ? await textOf(config) : "";
+  const setting = (key: string): string | undefined =>
+    new RegExp(`^${key} *= *(.*\\S)`, "im").exec(settings)?.[1];
+  const python = /^\d+\.\d+/.exec(setting("version(?:_info)?") ?? "")?.[0];
+  const isConda = all.some(({ path }) => path.startsWith("conda-meta/"));
+  const files = all.filter(({ path }) => {
+    const own = /^lib(?:64)?\/(?:python|pypy)(\d+\.\d+)t?\//.exec(path)?.[1] ?? python;
+    return (
+      own === (python ?? own) &&
+      !(isConda && NOT_OF_CONDA_BASE.test(path)) &&
+      !LEFT_BY_PIP.test(path)
+    );
+  });
+  const own = await new Sorter(
+    files,
+    system,
+    isConda ? "conda" : setting("uv") ? "uv" : undefined,
+  ).sort();
+  const [packages, elsewhere] = [[...own.packages], [...own.elsewhere]];
 
-  const [packages, elsewhere]: [InstalledPackage[], Elsewhere[]] = [[], []];
-  const owned = new Set<string>();
-  for (const { name, version, base, paths, editableAt } of await manifestsOf(
-    [...byPath.keys()],
-    read,
-  )) {
-    const own: FolderFile[] = [];
-    for (const path of paths) {
-      const file = byPath.get(normalized(base + path));
-      if (!file?.source.size && SHARED_LIBRARY.test(path)) {
-        elsewhere.push({ kind: "library", name, path });
-      }
-      if (!file || owned.has(file.path)) continue;
-      own.push({ ...file, path });
-      owned.add(file.path);
+  const home =
+    /^true$/i.test(setting("include-system-site-packages") ?? "") && `${setting("home") ?? ""}/..`;
+  const below = [
+    `lib/python${python}/site-packages`,
+    `lib64/python${python}/site-packages`,
+    `local/lib/python${python}/dist-packages`,
+    "lib/python3/dist-packages",
+    "../Lib/site-packages",
+  ];
+  for (const folders of [
+    setting("extends-environment") ?? [],
+    home ? [below.map((each) => `${home}/${each}`)] : [],
+  ].flat()) {
+    const places = [folders]
+      .flat()
+      .map((folder) => beside(absolutePathOf(config!), folder))
+      .filter((place) => !seen.has(place));
+    const found = places.flatMap((place) =>
+      [(seen.add(place) && system?.filesBelow(place)) || []].filter(({ length }) => length > 0),
+    );
+    if (found.length === 0 && places.length > 0) elsewhere.push({ kind: "system-packages" });
+    for (const base of found) {
+      const more = await installedIn(base, system, seen);
+      // What the environment has itself comes first on Python's path.
+      const names = new Set(packages.map(({ name }) => keyOf(name)));
+      packages.push(...more.packages.filter(({ name }) => !names.has(keyOf(name))));
+      elsewhere.push(...more.elsewhere);
     }
-    const project = editableAt === undefined ? [] : readProject?.(editableAt);
-    if (!project) elsewhere.push({ kind: "editable", name, path: editableAt! });
-    packages.push({ name, version, files: own.concat(project ?? []) });
-  }
-  if (/^include-system-site-packages *= *true/im.test(await read("pyvenv.cfg"))) {
-    elsewhere.push({ kind: "system-packages" });
-  }
-
-  const ownedIds = new Set(packages.flatMap((each) => each.files.flatMap(({ id }) => id ?? [])));
-  const rest = files
-    .filter(({ path, id }) => !owned.has(path) && !ownedIds.has(id!))
-    .map((file) => ({
-      ...file,
-      path: file.path.replace(/^(?:.*\/)?(?:site|dist)-packages\//, ""),
-    }));
-  // The files of one kernel of Triton's cache belong together.
-  const stemOf = (path: string): string | false =>
-    /^[^/]*\.(?:ptx|cubin|json)$/.test(path) &&
-    byPath.has(path.replace(/\w+$/, "json")) &&
-    path.replace(/\.\w+$/, "");
-  for (const [name, own] of groupBy(rest, ({ path }) => stemOf(path) || path.split("/")[0]!)) {
-    packages.push({ name, version: null, files: own });
   }
   return {
     packages: packages.sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1)),
     elsewhere,
+    isEnvironment: own.isEnvironment || !!config,
   };
 }
 
-type ReadText = (path: string) => Promise<string>;
-
-async function manifestsOf(paths: readonly string[], read: ReadText): Promise<Manifest[]> {
-  const manifests: Manifest[] = [];
-  for (const folder of new Set(paths.flatMap((path) => /^.*\.dist-info\//.exec(path)?.[0] ?? []))) {
-    manifests.push(await pipManifest(folder, read));
-  }
-  for (const path of paths.filter((each) => each.endsWith(".egg-link"))) {
-    // What `setup.py develop` writes. Its first line is the project's folder.
-    const name = path.slice(path.lastIndexOf("/") + 1, -".egg-link".length);
-    manifests.push({
-      name,
-      version: null,
-      base: "",
-      paths: [],
-      editableAt: (await read(path)).split(/\r?\n/)[0],
-    });
-  }
-  for (const path of paths) {
-    const base = /^(.*\/|)conda-meta\/[^/]*\.json$/.exec(path)?.[1];
-    const { name, version, files } = (base !== undefined && jsonObjectIn(await read(path))) || {};
-    if (typeof name !== "string" || !Array.isArray(files)) continue;
-    manifests.push({
-      name,
-      version: typeof version === "string" ? version : null,
-      base: base!,
-      paths: files.map(String),
-    });
-  }
-  return manifests;
+function keyOf(name: string): string {
+  return name.toLowerCase().replace(/[-_.]+/g, "-");
 }
 
-/** Source: the Python Packaging User Guide, "Recording installed projects" and "Direct URL Data Structure". */
-async function pipManifest(folder: string, read: ReadText): Promise<Manifest> {
-  const [, base = "", stem = ""] = /^(.*\/|)(.*)\.dist-info\/$/.exec(folder)!;
-  const [name = "", version = null] = stem.split("-");
-  const metadata = await read(`${folder}METADATA`);
-  const field = (key: string): string | undefined =>
-    new RegExp(`^${key}: *(\\S+)`, "m").exec(metadata)?.[1];
-  const { url, dir_info: info } = jsonObjectIn(await read(`${folder}direct_url.json`)) ?? {};
-  // RECORD is CSV, with the path in its first field.
-  const rows = (await read(`${folder}RECORD`)).matchAll(/^(?:"((?:[^"]|"")*)"|([^,\r\n]+))/gm);
+/** Sorts files into packages: by pip's lists, by conda's, and then by their top folder. */
+class Sorter {
+  private readonly byPath: ReadonlyMap<string, FolderFile>;
+  /** The folder's absolute path, with its last `/`. */
+  private readonly root: string;
+  private readonly system: System | undefined;
+  private readonly installer: Installer | undefined;
+  private readonly elsewhere: Elsewhere[] = [];
+  /** The paths, and the ids, of the files that a package has. */
+  private readonly owned = new Set<string | undefined>();
+  /** The files that are there under their own name, and not only behind a link. */
+  private readonly real: ReadonlySet<string | undefined>;
+
+  constructor(
+    files: readonly FolderFile[],
+    system: System | undefined,
+    installer: Installer | undefined,
+  ) {
+    this.byPath = new Map(files.map((file) => [file.path, file]));
+    const placed = files.find(({ location }) => location);
+    this.root = placed?.location!.slice(0, -placed.path.length) ?? "/";
+    this.system = system;
+    this.installer = installer;
+    this.real = new Set(files.flatMap(({ id, target }) => (target ? [] : (id ?? []))));
+  }
+
+  async sort(): Promise<Installed> {
+    const { byPath } = this;
+    const read = async (path: string): Promise<string> =>
+      byPath.has(path) ? textOf(byPath.get(path)!) : "";
+    const manifests = await manifestsOf([...byPath.keys()], read);
+    const packages = manifests.map((each) => this.packageOf(each, manifests));
+    const rest = [...byPath.values()].map((file) => ({
+      ...file,
+      key: file.path,
+      path: file.path.replace(/^(?:.*\/)?(?:site|dist)-packages\//, ""),
+    }));
+    for (const file of [...byPath.values()].filter(
+      ({ path }) => /(?:^|-packages\/)[^/]*\.pth$/.test(path) && manifests.length > 0,
+    )) {
+      // A file of weights has the same ending.
+      const text = file.source.size < 2 ** 16 ? await textOf(file) : "";
+      for (const line of text.includes("\0")
+        ? []
+        : (text.match(/^(?!#|import[ \t]).*\S/gm) ?? [])) {
+        const isInside = !/^(?:\.\.|[a-z]:|\/)/i.test(beside(file.path, line));
+        const found = isInside ? [] : this.system?.filesBelow(beside(absolutePathOf(file), line));
+        // Python passes over a folder that is not there.
+        if (!found && !this.system) {
+          packages.push(
+            unlisted(file.path.replace(/^.*\/|\.pth$/g, ""), [], [{ kind: "unseen", path: line }]),
+          );
+        }
+        rest.push(...(found ?? []).map((each) => ({ ...each, key: absolutePathOf(each) })));
+      }
+    }
+    // The files of one kernel of Triton's cache belong together.
+    const stemOf = (path: string): string | false =>
+      /^[^/]*\.(?:ptx|cubin|json)$/.test(path) &&
+      byPath.has(path.replace(/\w+$/, "json")) &&
+      path.replace(/\.\w+$/, "");
+    const left = rest.filter(
+      (file) =>
+        !this.owned.has(file.key) && !(file.id && this.owned.has(file.id)) && this.counts(file),
+    );
+    for (const [name, files] of groupBy(left, ({ path }) => stemOf(path) || path.split("/")[0]!)) {
+      packages.push(unlisted(name, files));
+    }
+    return { packages, elsewhere: this.elsewhere, isEnvironment: manifests.length > 0 };
+  }
+
+  private packageOf(manifest: Manifest, all: readonly Manifest[]): InstalledPackage {
+    const { name, version, base, paths, editableAt, build, depends = [] } = manifest;
+    const [files, lost] = [[] as FolderFile[], [] as InstalledPackage["lost"][number][]];
+    for (const [path, size] of paths) {
+      const key = normalized(base + path);
+      const file = this.byPath.get(key);
+      if (!file && SHARED_LIBRARY.test(path) && !standsForDriver(path)) {
+        if (key.startsWith("../")) this.elsewhere.push({ kind: "library", name, path });
+        // A browser does not follow a link, and a folder that is linked has its files under another path.
+        else if (!this.system) lost.push({ kind: "unseen", path });
+        else if (!this.system.fileAt(this.root + key)) lost.push({ kind: "gone", path });
+      }
+      if (!file || this.owned.has(key)) continue;
+      // Where two packages have written one file, its size tells which was the last.
+      const isOverwritten =
+        size !== undefined &&
+        size !== file.source.size &&
+        all.some((other) => other.base === base && other.paths.get(path) === file.source.size);
+      if (isOverwritten) continue;
+      this.owned.add(key);
+      if (size === 0 || !this.counts(file)) continue;
+      this.owned.add(file.id);
+      files.push({ ...file, path });
+    }
+    const project =
+      editableAt === undefined ? [] : this.system?.filesBelow(beside(this.root + base, editableAt));
+    if (!project && this.system) this.elsewhere.push({ kind: "editable", name, path: editableAt! });
+    else if (!project) lost.push({ kind: "unseen", path: editableAt! });
+    for (const { id } of project ?? []) this.owned.add(id);
+    const installer = manifest.installer ?? this.installer;
+    return {
+      name,
+      version,
+      installer,
+      build,
+      depends,
+      lost,
+      files: files.concat(project ?? []),
+      recordedSizes: paths,
+    };
+  }
+
+  /** A link counts only if the file that it leads to is not there itself. */
+  private counts({ path, id, target }: FolderFile): boolean {
+    return !standsForDriver(path) && !(target && this.real.has(id));
+  }
+}
+
+function unlisted(
+  name: string,
+  files: readonly FolderFile[],
+  lost: InstalledPackage["lost"] = [],
+): InstalledPackage {
   return {
-    name: field("Name") ?? name,
-    version: field("Version") ?? version,
-    base,
-    paths: [...rows].map(([, quoted, plain]) => plain ?? quoted!.replaceAll('""', '"')),
-    editableAt: isRecord(info) && info["editable"] === true ? pathOfUrl(String(url)) : undefined,
+    name,
+    version: null,
+    installer: undefined,
+    build: undefined,
+    depends: [],
+    lost,
+    files,
+    recordedSizes: new Map(),
   };
-}
-
-/** `file:///C:/a%20b` is `C:/a b`. */
-function pathOfUrl(url: string): string {
-  const path = url.replace(/^file:\/\/(?:localhost)?(?:\/(?=[a-z]:))?/i, "");
-  return asUtf8(
-    path.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))),
-  );
-}
-
-/** Without `.` and `..`. A path that leaves the folder keeps its `..`, and so names no file. */
-function normalized(path: string): string {
-  const parts: string[] = [];
-  for (const part of path.split(/[/\\]/)) {
-    if (part === ".." && (parts.at(-1) ?? "..") !== "..") parts.pop();
-    else if (part !== ".") parts.push(part);
-  }
-  return parts.join("/");
 }
 
 /** From the name of a wheel or a conda package. Any other file is known by its whole name. */
-export function packageNamed(file: string): Omit<InstalledPackage, "files"> {
+export function packageNamed(file: string): PackageName {
   const own = file.split(/[/\\]/).at(-1)!;
   const [, name = own, version = null] =
     /^([^-]+)-([^-]+)-.*\.whl$/.exec(own) ?? /^(.+)-([^-]+)-[^-]+\.conda$/.exec(own) ?? [];

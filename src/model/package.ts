@@ -180,8 +180,3 @@ export interface KernelCopy {
   readonly image: Image;
   readonly fatbin: Fatbin;
 }
-
-/** A part of an environment that is not in its folder. */
-export type Elsewhere =
-  | { readonly kind: "library" | "editable"; readonly name: string; readonly path: string }
-  | { readonly kind: "system-packages" };

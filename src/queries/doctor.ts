@@ -1,17 +1,25 @@
+import { type HostCause, withCompatibility, wholeFinding } from "../analysis/host/host-finding.js";
 import { packageFinding, type PackageFinding } from "../analysis/load/package-finding.js";
-import { describeForInstaller, UNREAD, environmentNotes } from "../report/sentences/doctor.js";
+import type { ForwardCompatibility } from "../model/host.js";
+import { environmentNotes, describeReason } from "../report/sentences/doctor.js";
 import type { Device } from "../analysis/load/gaps.js";
 import { inventoryOf } from "../analysis/load/inventory.js";
 import { isAtLeast, type Verdict, worstOf } from "../analysis/load/verdict.js";
 import { ByteSource } from "../binary/byte-source.js";
 import { Folder } from "../input/folder.js";
+import { describeDoubt } from "../report/sentences/host.js";
 import type { DriverOption } from "../targets/drivers.js";
 import { capabilityOf } from "../targets/gpus.js";
 import { Target } from "../targets/target.js";
 import { requireArgument, type Some } from "../text/argument.js";
 import type { FileResult } from "../input/file-result.js";
 import { driverOf, givenDriver, gpusOf } from "../input/options.js";
-import { type Environment, readEnvironment, type ReadPackage } from "../input/environment.js";
+import {
+  type Environment,
+  readEnvironment,
+  type ReadPackage,
+  type EnvironmentOptions,
+} from "../input/environment.js";
 
 export interface DoctorOptions extends DriverOption {
   readonly gpu: Some<Target | string>;
@@ -26,9 +34,11 @@ export interface PackageVerdict {
   /** These two are null for `yes` and `likely`. */
   readonly why: string | null;
   readonly fix: string | null;
+  /** Null unless the cause is on the host or is the driver. */
+  readonly cause: HostCause | null;
   /** The newest toolkit that its code shows. */
   readonly cuda: string | null;
-  /** Those with device code, the worst first. */
+  /** Those with device code or a problem, the worst first. */
   readonly libraries: readonly { readonly path: string; readonly verdict: Verdict }[];
 }
 
@@ -39,7 +49,7 @@ export interface DoctorGpu {
   readonly driver: string | null;
   /** That of its worst package, and `unknown` if there is none. */
   readonly verdict: Verdict;
-  /** Those with device code. */
+  /** Those with device code, or with a problem on the host. */
   readonly packages: readonly PackageVerdict[];
   /** What the answer depends on. */
   readonly notes: readonly string[];
@@ -70,45 +80,59 @@ export class Doctor {
   }
 
   /** A file is one package. */
-  async examine(
-    input: Folder | ByteSource,
-    options: Parameters<typeof readEnvironment>[2],
-  ): Promise<DoctorResult> {
-    const [destinations, driver] = [this.devices.map(({ gpu }) => gpu), this.devices[0]!.driver];
+  async examine(input: Folder | ByteSource, options: EnvironmentOptions): Promise<DoctorResult> {
+    const destinations = this.devices.map(({ gpu }) => gpu);
     const reading = {
       about: "verdict",
       destinations,
-      driver,
+      driver: this.devices[0]!.driver,
       reports: "assembly",
       loadableOnly: true,
     } as const;
-    return this.report(await readEnvironment(input, reading, options, (file) => this.judge(file)));
+    return this.report(await readEnvironment(input, reading, options, this.judge));
   }
 
   /** An environment has too many kernels to hold, so only this is kept of a package. */
-  judge(file: ReadPackage): JudgedPackage {
+  readonly judge = (
+    file: ReadPackage,
+    compatibility: ForwardCompatibility | undefined,
+  ): JudgedPackage => {
     const inventory = inventoryOf(file);
     return {
       name: file.name,
       version: file.version,
       isForX86: file.libraries.some(({ host }) => host?.machine === "x86_64"),
-      findings: this.devices.map((device) => packageFinding(inventory, device)),
+      findings: this.devices.map((device) =>
+        packageFinding(inventory, withCompatibility(device, compatibility)),
+      ),
     };
-  }
+  };
 
-  report({ packages, elsewhere, result }: Environment<JudgedPackage>): DoctorResult {
-    const gpus = this.devices.map((device, index): DoctorGpu => {
-      const findings = packages.map((each) => each.findings[index]!);
+  report({
+    packages,
+    hosts,
+    compatibility,
+    elsewhere,
+    result,
+  }: Environment<JudgedPackage>): DoctorResult {
+    const all = [
+      ...packages.map((code, index) => ({ ...code, host: hosts.find(({ at }) => at === index) })),
+      ...hosts.filter(({ at }) => at < 0).map((host) => ({ ...host, findings: [], host })),
+    ].sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
+    const gpus = this.devices.map((given, index): DoctorGpu => {
+      const device = withCompatibility(given, compatibility);
+      const findings = all.map((each) => wholeFinding(each.findings[index], each.host, device));
       const needed = Math.max(0, ...findings.map(({ driver }) => driver ?? 0));
-      const isForX86 = packages.some((each) => each.isForX86);
-      return {
-        capability: capabilityOf(device.gpu.sm),
-        name: device.gpu.given ?? null,
-        driver: this.givenDriver,
-        verdict: packages.length > 0 ? worstOf(findings.map(({ verdict }) => verdict)) : "unknown",
-        packages: packages.map(({ name, version }, at) => {
-          const { verdict, problem, cuda = null, libraries } = findings[at]!;
-          const words = problem ? describeForInstaller(problem, device.gpu, needed) : UNREAD;
+      const listed = all.flatMap(
+        ({ name, version, host, findings: ofCode }, at): PackageVerdict | [] => {
+          const { verdict, reason, cause, cuda = null, libraries } = findings[at]!;
+          if (ofCode.length === 0 && !reason) return [];
+          const words = describeReason(
+            reason,
+            { name, version, installer: host?.installer },
+            device,
+            needed,
+          );
           return {
             name,
             version,
@@ -116,9 +140,23 @@ export class Doctor {
             ...(isAtLeast(verdict, "likely") ? { why: null, fix: null } : words),
             cuda,
             libraries: libraries.map((each) => ({ ...each, path: each.path ?? name })),
+            cause,
           };
-        }),
-        notes: environmentNotes(device, { needed, isForX86, elsewhere }),
+        },
+      );
+      const isForX86 = packages.some((each) => each.isForX86);
+      return {
+        capability: capabilityOf(device.gpu.sm),
+        name: device.gpu.given ?? null,
+        driver: this.givenDriver,
+        verdict: listed.length > 0 ? worstOf(listed.map(({ verdict }) => verdict)) : "unknown",
+        packages: listed,
+        notes: [
+          ...environmentNotes(given, { needed, isForX86, elsewhere, compatibility }),
+          ...hosts.flatMap((host) =>
+            host.doubts.slice(0, 1).map((doubt) => describeDoubt(doubt, host)),
+          ),
+        ],
       };
     });
     return { ...result, gpus };

@@ -7,7 +7,12 @@ import { DEFAULT_SETTINGS } from "../lint/settings.js";
 import { fatbinsOf } from "../model/package.js";
 import { Names } from "../names/names.js";
 import { withDemangled, DiagnosticList } from "../input/file-result.js";
-import { type Environment, readEnvironment, type ReadPackage } from "../input/environment.js";
+import {
+  type Environment,
+  readEnvironment,
+  type ReadPackage,
+  type EnvironmentOptions,
+} from "../input/environment.js";
 import { readPackage } from "../input/reader.js";
 import { decodeLatin1 } from "../text/latin1.js";
 import { UsageError } from "../text/usage-error.js";
@@ -23,7 +28,7 @@ export interface Surveys extends Environment {
  */
 export async function surveyInput(
   input: Folder | ByteSource,
-  given: Parameters<typeof readEnvironment>[2],
+  given: EnvironmentOptions,
 ): Promise<Surveys> {
   const reading = { about: "all", reports: "all", headers: true, sizes: true } as const;
   const options = { ...given, excerpts: true };
@@ -43,7 +48,7 @@ export async function surveyInput(
   }
   const file = await readPackage(input, reading, options);
   const only = await withKernelFindings({ ...file, ...packageNamed(file.result.file) });
-  return { packages: [only], elsewhere: [], result: only.result, isFolder: false };
+  return { packages: [only], hosts: [], elsewhere: [], result: only.result, isFolder: false };
 }
 
 /** Adds what `lint` says of the kernels in cubins. */

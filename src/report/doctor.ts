@@ -28,6 +28,8 @@ const MARKS: Readonly<Record<Verdict, string>> = {
 
 const LIKELY = "likely: built for this GPU; what does not load is meant for other GPUs.";
 
+const NOT_CHECKED = "Not checked: permissions, containers and hardware.";
+
 /** "7.5 (Tesla T4) with driver 580.65" */
 export function describeDevice({ capability, name, driver }: DoctorGpu): string {
   return (
@@ -66,7 +68,7 @@ export function doctorNotes(gpus: readonly DoctorGpu[]): string[] {
   const hasLikely = gpus.some(({ packages }) =>
     packages.some(({ verdict }) => verdict === "likely"),
   );
-  return [...(hasLikely ? [LIKELY] : []), ...noteLines(gpus)];
+  return [...(hasLikely ? [LIKELY] : []), ...noteLines(gpus), NOT_CHECKED];
 }
 
 export function prettyDoctor({ file, gpus }: DoctorResult, theme: Theme): string {
@@ -91,7 +93,7 @@ function gpuLines(file: string, gpu: DoctorGpu, theme: Theme): string[] {
     ...failureGroups(gpu).flatMap((group) => [
       // Where nothing of several packages loads, no one library is to blame.
       ...group.flatMap((each) =>
-        each.verdict === "no" && group.length > 1
+        (each.verdict === "no" && group.length > 1) || !failedLibraries(each)
           ? line(each)
           : [line(each), field("in", ` ${failedLibraries(each)}`)],
       ),

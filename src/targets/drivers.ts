@@ -116,3 +116,10 @@ export function cudaOfDriver(branch: number): string {
 export function describeUpdate(first: number, { tegra }: Gpu): string {
   return tegra ? `a JetPack with CUDA ${cudaOfDriver(first)} or newer` : describeFirstDriver(first);
 }
+
+/** Forward compatibility is only for these. Source: the CUDA Compatibility guide. */
+export function isForDataCentres({ sm, given }: Gpu): boolean {
+  const product =
+    /\b(?:Tesla|T4G?|[PV]100|P40?|G?[AHB][1238]00|H20|A(?:2|10G?|16|30|40)|L(?:2|4|20|40S?))\b|Server Edition/i;
+  return given === undefined ? [80, 90, 100, 103].includes(sm) : product.test(given);
+}

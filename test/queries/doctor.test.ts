@@ -55,6 +55,7 @@ test("the text has the verdict, then what fails with its fix, then the rest", as
          fix: Install a build for CUDA 12, which still has this GPU.
 
     likely: built for this GPU; what does not load is meant for other GPUs.
+    Not checked: permissions, containers and hardware.
     "
   `);
 });
@@ -74,6 +75,8 @@ test("Markdown names each package with its version", async () => {
     | \`fast-ops\` | \`0.9.2\` | 13.0 | no | \`fast_ops/_C.abi3.so and 1 more\` |
     | \`vendor-blas\` | \`13.1\` | 13.0 | no | \`vendor/lib/libblas.so.13\` |
     | \`vendor-rand\` | \`10.4\` | 13.0 | no | \`vendor/lib/librand.so.10\` |
+
+    - Not checked: permissions, containers and hardware.
     "
   `);
 });
@@ -224,7 +227,7 @@ test.each([
     "version mismatch",
   ],
   ["echo 'No devices were found'", "No devices were found"],
-  ["echo '[Unknown Error], 580.65.06, [Unknown Error]'", "not known here"],
+  ["echo '[Unknown Error], 580.65.06, [Unknown Error]'", "Unknown Error"],
   ["exec /bin/sleep 60", "gave no answer"],
 ])("without an answer from nvidia-smi, it names the flag: %s", async (script, why) => {
   withNvidiaSmi(script);

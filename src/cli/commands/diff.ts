@@ -58,7 +58,7 @@ async function compareFiles(
         terminal,
         file,
         (input) => readSide(input, terminal.reading(file, flags.format !== "json")),
-        isIgnored,
+        { isIgnored },
       ),
     );
   const [before, after] = [await read(oldFile), await read(newFile)];

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { type Verdict, worstOf } from "../../analysis/load/verdict.js";
 import { Doctor, type DoctorOptions, HOSTS } from "../../queries/doctor.js";
@@ -15,6 +16,7 @@ import { FAILED, FINDINGS, type Status } from "../status.js";
 import { Terminal } from "../terminal.js";
 
 interface Flags extends Partial<DoctorOptions> {
+  readonly libraryPath?: string[];
   readonly format: "pretty" | "json" | "markdown";
 }
 
@@ -42,6 +44,11 @@ export function addDoctor(program: Command, terminal: Terminal): void {
     .option("--gpu <gpu>", "such as H100 or 9.0 (repeatable); without it, this machine's", repeated)
     .addOption(driverOption())
     .addOption(new Option("--host <processor>", "without it, this machine's").choices(HOSTS))
+    .option(
+      "--library-path <folder>",
+      "where the loader looks, in the place of this machine's folders (repeatable)",
+      repeated,
+    )
     .addOption(formatOption("pretty", "json", "markdown"))
     .action(examine.bind(null, terminal));
 }
@@ -50,10 +57,14 @@ async function examine(terminal: Terminal, given: string | undefined, flags: Fla
   const path = given ?? activeEnvironment();
   // A Mac has no CUDA, so an environment that is examined there is for another machine.
   const host = flags.host ?? (process.platform === "darwin" ? undefined : OWN_HOST[process.arch]);
-  const doctor = new Doctor({ ...flags, host, gpu: flags.gpu ?? (await localGpus()) });
+  const doctor = new Doctor({ ...flags, host, gpu: flags.gpu ?? (await localGpus(terminal)) });
   const result = await terminal.attempt(path, () =>
-    withFileOrFolder(terminal, path, (input, readProject) =>
-      doctor.examine(input, { ...terminal.reading(path, false), readProject }),
+    withFileOrFolder(
+      terminal,
+      path,
+      (input, system) =>
+        doctor.examine(input, { ...terminal.reading(path, false), system: system() }),
+      flags,
     ),
   );
   if (!result) return;
@@ -71,8 +82,10 @@ async function examine(terminal: Terminal, given: string | undefined, flags: Fla
 }
 
 function activeEnvironment(): string {
-  const path =
-    process.env["VIRTUAL_ENV"] || process.env["CONDA_PREFIX"] || (existsSync(".venv") && ".venv");
+  const { VIRTUAL_ENV: venv, CONDA_PREFIX: conda, CONDA_DEFAULT_ENV: name } = process.env;
+  // Many shells have conda's base active, whatever the project uses.
+  const isBase = !!conda && (name === "base" || existsSync(join(conda, "condabin")));
+  const path = venv || (!isBase && conda) || (existsSync(".venv") && ".venv") || conda;
   if (path) return path;
   throw new UsageError(
     "no environment is active, and there is no .venv here. Give its folder, as in `ptx-header doctor PATH`.",

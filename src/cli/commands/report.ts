@@ -58,8 +58,8 @@ async function writeReport(
 }
 
 async function packedSurveyOf(terminal: Terminal, file: string): Promise<string> {
-  const survey = await withFileOrFolder(terminal, file, (input, readProject) =>
-    surveyInput(input, { ...terminal.reading(file), readProject }),
+  const survey = await withFileOrFolder(terminal, file, (input, system) =>
+    surveyInput(input, { ...terminal.reading(file), system: system() }),
   );
   const errors = survey.packages
     .flatMap(({ result }) => result.diagnostics)

@@ -62,7 +62,12 @@ async function measureFiles(
       terminal,
       file,
       (input) => sizer.measure(input, terminal.reading(file, format === "pretty")),
-      await ignoredBelow(config, against === undefined ? [file] : [against, ...inputs]),
+      {
+        isIgnored: await ignoredBelow(
+          config,
+          against === undefined ? [file] : [against, ...inputs],
+        ),
+      },
     );
 
   const old =

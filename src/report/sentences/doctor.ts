@@ -1,14 +1,22 @@
+import type { WholeFinding } from "../../analysis/host/host-finding.js";
 import type { Device } from "../../analysis/load/gaps.js";
 import type { LibraryProblem } from "../../analysis/load/package-finding.js";
+import type { ForwardCompatibility, Elsewhere } from "../../model/host.js";
 import type { LoadFailure } from "../../model/load.js";
-import type { Elsewhere } from "../../model/package.js";
 import { compareVersions } from "../../syntax/version.js";
 import { familyOf } from "../../targets/architectures.js";
-import { cudaOfDriver, describeUpdate, driverForCubin, driversOf } from "../../targets/drivers.js";
+import {
+  cudaOfDriver,
+  describeUpdate,
+  driverForCubin,
+  driversOf,
+  isForDataCentres,
+} from "../../targets/drivers.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
 import { capabilityOf, type Gpu, needsArmHost } from "../../targets/gpus.js";
 import { toolkitRange, TOOLKITS } from "../../targets/toolkits.js";
-import { listed, printable, counted } from "../../text/phrase.js";
+import { listed, printable, counted, listedBriefly } from "../../text/phrase.js";
+import { describeHostProblem, type Subject, type Words } from "./host.js";
 import { ARM_HOST } from "./coverage.js";
 import { describeFailure } from "./failure.js";
 
@@ -16,11 +24,25 @@ import { describeFailure } from "./failure.js";
  * Why a package fails, and what someone who only installed it can do. Packages that fail for one
  * reason get the same words, so that a report can say them once.
  */
-export function describeForInstaller(
-  problem: LibraryProblem,
-  gpu: Gpu,
+export function describeReason(
+  reason: WholeFinding["reason"],
+  subject: Subject,
+  { gpu, driver }: Device,
   needed: number,
-): { readonly why: string; readonly fix: string } {
+): Words {
+  if (!reason) return UNREAD;
+  if ("host" in reason) return describeHostProblem(reason.host, subject);
+  if ("code" in reason) return describeCode(reason.code, gpu, needed);
+  const cuda = `${reason.runtime.major}.0`;
+  return oldDriver(
+    { need: { branch: driverForCubin(cuda), because: "toolkit" }, driver },
+    gpu,
+    cuda,
+    needed,
+  );
+}
+
+function describeCode(problem: LibraryProblem, gpu: Gpu, needed: number): Words {
   const { failure, cuda } = problem;
   const forBuilder = describeFailure(failure, { gpu });
   switch (failure.kind) {
@@ -47,7 +69,7 @@ export function describeForInstaller(
   }
 }
 
-export const UNREAD = {
+const UNREAD = {
   why: "a part is damaged or cannot be read",
   fix: "Check that you may read its files, or install the package again.",
 } as const;
@@ -63,11 +85,11 @@ function driverForBoth(driver: number, problem: LibraryProblem, gpu: Gpu, needed
 }
 
 function oldDriver(
-  { need, driver }: LoadFailure & { kind: "driver-too-old" },
+  { need, driver }: Pick<LoadFailure & { kind: "driver-too-old" }, "need" | "driver">,
   gpu: Gpu,
   cuda: string | undefined,
   forAll: number,
-): { why: string; fix: string } {
+): Words {
   const needed = describeUpdate(need.branch, gpu);
   const built =
     cuda && driverForCubin(cuda) === need.branch
@@ -86,7 +108,7 @@ function oldDriver(
   return { why, fix: `Update to ${describeUpdate(Math.max(need.branch, forAll), gpu)}.${older}` };
 }
 
-function noCode({ archs, cuda }: LibraryProblem, gpu: Gpu): { why: string; fix: string } {
+function noCode({ archs, cuda }: LibraryProblem, gpu: Gpu): Words {
   const [first, last] = toolkitRange(new GpuArch(gpu.sm)) ?? [];
   if (cuda && last && last !== TOOLKITS.at(-1) && parseInt(cuda) > parseInt(last.cuda)) {
     return {
@@ -115,13 +137,18 @@ export function environmentNotes(
     readonly needed: number;
     readonly isForX86: boolean;
     readonly elsewhere: readonly Elsewhere[];
+    readonly compatibility: ForwardCompatibility | undefined;
   },
 ): string[] {
-  const { needed, isForX86, elsewhere } = facts;
+  const { needed, isForX86, elsewhere, compatibility } = facts;
   return [
     driver === undefined &&
       needed > 0 &&
       `No driver was given, so it is taken to be new enough. The code needs ${describeUpdate(needed, gpu)}.`,
+    !!compatibility &&
+      driver !== undefined &&
+      driver < Math.min(needed, compatibility.driver) &&
+      describeCompatibility(compatibility, gpu),
     machine !== "aarch64" && isForX86 && needsArmHost(gpu) && ARM_HOST,
     ...elsewhere.slice(0, 3).map(describeElsewhere),
     elsewhere.length > 3 &&
@@ -129,12 +156,30 @@ export function environmentNotes(
   ].filter((note) => note !== false);
 }
 
+function describeCompatibility(
+  { folder, driver, isFound }: ForwardCompatibility,
+  gpu: Gpu,
+): string {
+  const what = `The cuda-compat in \`${printable(folder)}\``;
+  if (!isForDataCentres(gpu)) return `${what} does not count: it works only on data-centre GPUs.`;
+  return isFound
+    ? `${what} stands in for driver r${driver}.`
+    : `${what} would stand in for driver r${driver}, if it were first in LD_LIBRARY_PATH.`;
+}
+
 function describeElsewhere(part: Elsewhere): string {
+  if (part.kind === "passed-over") {
+    const paths = listedBriefly(
+      part.paths.map((path) => `\`${printable(path)}\``),
+      5,
+    );
+    return `A program cannot load source code, an object or an archive, so these were passed over: ${paths}.`;
+  }
   if (part.kind === "system-packages") {
     return "This environment also uses the system's packages, which were not read.";
   }
   const [name, path] = [printable(part.name), printable(part.path)];
   return part.kind === "editable"
     ? `${name} is an editable install, and its project at \`${path}\` was not read.`
-    : `${name} lists \`${path}\`, which is empty or not in this folder, and was not read.`;
+    : `${name} lists \`${path}\`, which is not in this folder, and was not read.`;
 }

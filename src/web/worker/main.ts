@@ -32,7 +32,9 @@ async function answer({ question, asked, about }: Request): Promise<Answer<Quest
   // The client's `ask` has checked that the question and its options belong together.
   if (question === "doctor") {
     const doctor = new Doctor(asked as Asked<"doctor">);
-    const packages = read!.surveys.packages.map((each) => doctor.judge(each));
+    const packages = read!.surveys.packages.map((each) =>
+      doctor.judge(each, read!.surveys.compatibility),
+    );
     return doctor.report({ ...read!.surveys, packages }).gpus[0]!;
   }
   if (question !== "read") return read!.answers[about]![question](asked as never);
