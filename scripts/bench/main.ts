@@ -3,8 +3,16 @@ import { availableParallelism, cpus } from "node:os";
 import { join, resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { ptxasRelease } from "../ptxas/assemble.js";
+import { reportEditor } from "./editor.js";
 import { measure, scratch, type Subject } from "./measure.js";
-import { GROWING, headersAlone, smallModule, wheelOfCubins, writeLibrary } from "./workloads.js";
+import {
+  editedModule,
+  GROWING,
+  headersAlone,
+  smallModule,
+  wheelOfCubins,
+  writeLibrary,
+} from "./workloads.js";
 
 // Times whole processes beside baselines. See CONTRIBUTING.md.
 
@@ -82,12 +90,8 @@ function reportBinary(title: string, file: string): void {
     [cuobjdump("-ptx -res-usage"), ...all("lint", "compat --gpu T4")],
     5,
   );
-  report(
-    "  with every image",
-    all("bounds", "bounds --format json", "size", "size --by kernel"),
-    5,
-  );
-  report("  with one GPU or none", all("bounds --gpu H100", "size --by arch"), 5);
+  report("  with every image", [cuobjdump("-res-usage"), ...all("bounds", "size")], 5);
+  report("  with one GPU", all("bounds --gpu H100"), 5);
 }
 
 function reportWheel(title: string, file: string, ...commands: string[]): void {
@@ -95,14 +99,14 @@ function reportWheel(title: string, file: string, ...commands: string[]): void {
   report(title, [baseline, ...commands.map((command) => ours(command, file))], 3);
 }
 
-/** The files are in the cache, so the first baseline is the speed of memory. */
+/** The files are in the cache, so the baseline is the speed of a pipe. */
 function reportEnvironment(title: string, folder: string): void {
   const cat = `find ${quoted(folder)} -type f -name '*.so*' -exec cat {} +`;
-  const baselines = [
-    { name: "cat > /dev/null", run: cat },
-    { name: "cat | cat", run: `${cat} | cat` },
-  ];
-  report(title, [...baselines, ours("doctor --gpu H100 --driver 580", folder)], 5);
+  report(
+    title,
+    [{ name: "cat | cat", run: `${cat} | cat` }, ours("doctor --gpu H100 --driver 580", folder)],
+    3,
+  );
 }
 
 function quoted(path: string): string {
@@ -124,6 +128,8 @@ if (files.length === 0) {
 }
 
 reportWheel("A wheel of 5,000 small cubins", stored("cubins.whl", wheelOfCubins(5000)), "bounds");
+
+await reportEditor(editedModule());
 
 const small = stored("small.ptx", smallModule());
 const ptxas = ptxasRelease()

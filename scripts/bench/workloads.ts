@@ -39,6 +39,15 @@ export function writeLibrary(path: string): void {
   }
 }
 
+/** About 3.5 MB, as one of cuSPARSE's larger modules. */
+export function editedModule(): string {
+  return moduleOf(
+    90,
+    (index) =>
+      `${header(`_ZN3lib6kernelILi${index}EEEvv`, 14)}{\n${INSTRUCTIONS.repeat(106)}ret;\n}\n`,
+  );
+}
+
 /** One module that ptxas takes, of about 8 KB. */
 export function smallModule(): string {
   const body = `{\n.reg .b32 %r<119>;\n.reg .b64 %rd<6>;\n${INSTRUCTIONS.repeat(3)}ret;\n}\n`;

@@ -38,6 +38,7 @@ const PARTS = {
   "demangler-wasm": "./generated/demangler-wasm.js",
   "zstd-wasm": "./generated/zstd-wasm.js",
   "import-module": "./src/cli/import-module.ts",
+  server: "./src/lsp/server.ts",
   "zip-core-custom": "@zip.js/zip.js/lib/zip-core-custom.js",
 };
 

@@ -11,7 +11,7 @@ import { isRecord, type Some } from "../text/argument.js";
 import { parseJsonc, JsonError, lineIn } from "../text/jsonc.js";
 import { didYouMean, listed, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { findUpward } from "./paths.js";
+import { findUpward, slashPath } from "./paths.js";
 import { causeOf } from "./status.js";
 
 export const CONFIG_NAME = "ptx-header.config.json";
@@ -29,11 +29,20 @@ export interface Config {
   readonly folder: string;
 }
 
+export const DEFAULT_CONFIG: Config = {
+  arch: [],
+  gpu: [],
+  rules: {},
+  overrides: [],
+  ignore: [],
+  folder: ".",
+};
+
 export class ConfigError extends UsageError {
-  readonly file: string;
+  readonly file: string | undefined;
   readonly line: number;
 
-  constructor(message: string, file: string, line: number) {
+  constructor(message: string, file: string | undefined, line: number) {
     super(message);
     this.file = file;
     this.line = line;
@@ -67,9 +76,17 @@ const KEYS: Readonly<
     return { rules };
   },
   overrides(value, customRules) {
-    // Only `lint` uses them.
-    if (customRules) checkedOverrides(value as Override[], registryWith(customRules));
-    return { overrides: value as Override[] };
+    const overrides = (
+      Array.isArray(value)
+        ? value.map((each: unknown) =>
+            isRecord(each) && isRecord(each["rules"])
+              ? { ...each, rules: knownRules(each["rules"], customRules) }
+              : each,
+          )
+        : value
+    ) as Override[];
+    checkedOverrides(overrides, registryWith(customRules ?? []));
+    return { overrides };
   },
   baseline(value) {
     if (typeof value !== "string" || value === "") {
@@ -95,14 +112,7 @@ export function loadConfig(
 ): Config {
   const found = named === undefined ? findUpward(CONFIG_NAME, from) : undefined;
   const file = named ?? (found && relative(".", join(found, CONFIG_NAME)));
-  const config: Config = {
-    arch: [],
-    gpu: [],
-    rules: {},
-    overrides: [],
-    ignore: [],
-    folder: dirname(file ?? "."),
-  };
+  const config = { ...DEFAULT_CONFIG, folder: dirname(file ?? ".") };
   if (file === undefined) return config;
   let [text, key] = ["", ""];
   try {
@@ -152,4 +162,19 @@ function strings(value: unknown): string[] {
   const list: unknown[] = [value].flat();
   if (list.every((item): item is string => typeof item === "string" && item !== "")) return list;
   throw new UsageError("expected a string or a list of strings");
+}
+
+export async function ignoredBy({ ignore, folder }: Config): Promise<(file: string) => boolean> {
+  if (ignore.length === 0) return () => false;
+  const matches = (await import("../text/glob.js")).pathMatcher(ignore);
+  return (file) => matches(slashPath(folder, file));
+}
+
+/** Whether the config ignores a path below any of some folders, which are builds of one project. */
+export async function ignoredBelow(
+  config: Config,
+  folders: readonly string[],
+): Promise<(path: string) => boolean> {
+  const isIgnored = await ignoredBy(config);
+  return (path) => folders.some((folder) => isIgnored(join(folder, path)));
 }

@@ -1,13 +1,13 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { isCMakeProbe, isCMakeObject } from "../input/build-folder.js";
+import { isCMakeProbe, isCMakeObject, spareObjects } from "../input/build-folder.js";
 import { BINARY_NAME } from "../input/folder.js";
 import { mayHaveDeviceCode } from "../input/list.js";
 import { compiledPathOf } from "../input/triton.js";
 import { displayName } from "../report/pretty.js";
 import { counted } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
-import { type Config, CONFIG_NAME } from "./config.js";
+import { type Config, CONFIG_NAME, ignoredBy } from "./config.js";
 import { withSource } from "./open.js";
 import { fileIdOf, recordBeside, slashPath } from "./paths.js";
 import { Terminal } from "./terminal.js";
@@ -116,9 +116,14 @@ async function inFolder(
       withSource(terminal, file, (source) => mayHaveDeviceCode(source, file));
     if (isPtx(file) || (await terminal.attempt(file, hasCode))) found.push(file);
   }
-  const isPart = (file: string): boolean => isCMakeObject(slashPath(folder, file));
-  const isBuilt = found.some((file) => !isPtx(file) && !isPart(file) && !isIgnored(file));
-  const files = isBuilt ? found.filter((file) => !isPart(file)) : found;
+  const pathOf = (file: string): string => slashPath(folder, file);
+  const isBuilt = found.some(
+    (file) => !isPtx(file) && !isCMakeObject(pathOf(file)) && !isIgnored(file),
+  );
+  const spare = await spareObjects(isBuilt ? found.map(pathOf) : [], async (path) =>
+    existsSync(join(folder, path)) ? readFileSync(join(folder, path), "utf8") : "",
+  );
+  const files = found.filter((file) => !spare.has(pathOf(file)));
   const advice =
     passedOver > 0
       ? `It has ${counted(passedOver, "binary file")}: add --binaries to read those.`
@@ -138,19 +143,4 @@ async function matching(pattern: string, onFailure: Search["onFailure"]): Promis
     files: walk(search.root, { ...search, onFailure }),
     problem: "no file matches this pattern",
   };
-}
-
-async function ignoredBy({ ignore, folder }: Config): Promise<(file: string) => boolean> {
-  if (ignore.length === 0) return () => false;
-  const matches = (await import("../text/glob.js")).pathMatcher(ignore);
-  return (file) => matches(slashPath(folder, file));
-}
-
-/** Whether the config ignores a path below any of some folders, which are builds of one project. */
-export async function ignoredBelow(
-  config: Config,
-  folders: readonly string[],
-): Promise<(path: string) => boolean> {
-  const isIgnored = await ignoredBy(config);
-  return (path) => folders.some((folder) => isIgnored(join(folder, path)));
 }

@@ -21,7 +21,7 @@ export async function localGpus(terminal: Terminal): Promise<string[]> {
       line.replace(/,? *\[(?:N\/A|Not Supported)\]/g, "").replace(/^, */, ""),
     );
     const isLost = (line: string): boolean =>
-      !/(?:^|, )\d{3}\.\d/.test(line) || /\[|ERR!/.test(line);
+      /\[|ERR!/.test(line) || !(/(?:^|, )\d{3}\.\d/.test(line) || isGpu(line));
     const usable = [...new Set(lines.filter((line) => !isLost(line)))];
     if (usable.length === 0) throw new Error(lines[0] ?? "it lists no GPU");
     for (const line of lines.filter(isLost)) {

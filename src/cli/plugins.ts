@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { Option } from "commander";
 import { type CustomRule, defineRule } from "../lint/custom-rules.js";
@@ -33,6 +34,8 @@ export async function loadPlugins(
       throw new UsageError(`${file}: cannot load the plugin: ${messageOf(failure)}`);
     }
   }
+  // A promise that a plugin has left rejected shows at the next turn, before any file is written.
+  if (files.length > 0) await setImmediate();
   return rules;
 }
 

@@ -11,6 +11,7 @@ import { addFormat } from "./commands/format.js";
 import { addLaunch } from "./commands/launch.js";
 import { addLink } from "./commands/link.js";
 import { addLint } from "./commands/lint.js";
+import { addLsp } from "./commands/lsp.js";
 import { addParse } from "./commands/parse.js";
 import { addReport } from "./commands/report.js";
 import { addSize } from "./commands/size.js";
@@ -34,6 +35,7 @@ const COMMANDS = [
   addEdit,
   addDiff,
   addExplain,
+  addLsp,
 ];
 
 /** Runs the command, and gives its exit status. */

@@ -1,4 +1,5 @@
-import { Folder } from "./folder.js";
+import { getOrAdd } from "../text/group.js";
+import { Folder, textOf } from "./folder.js";
 import { mayHaveDeviceCode } from "./list.js";
 
 // What CMake keeps in a build folder beside the project's own products.
@@ -8,17 +9,54 @@ export function isCMakeProbe(path: string): boolean {
   return /(?:^|\/)CMakeFiles\/(?:\d+\.\d[^/]*|CMakeScratch|CMakeTmp)(?:\/|$)/.test(path);
 }
 
-/** An object of a target. Its code is in the target too, or else its source has been deleted. */
+/**
+ * The objects among some paths that need no look, once a library or a program has been built: their
+ * code is in that, or their source has been deleted. Only an OBJECT library has no other product.
+ */
+export async function spareObjects(
+  paths: readonly string[],
+  read: (path: string) => Promise<string>,
+): Promise<Set<string>> {
+  const spare = new Set<string>();
+  const texts = new Map<string, Promise<string>>();
+  const once = (path: string): Promise<string> => getOrAdd(texts, path, () => read(path));
+  for (const path of paths.filter(isCMakeObject)) {
+    const [, folder = "", target = "", object = ""] =
+      /^(.*CMakeFiles\/([^/]*)\.dir\/)(.*)$/.exec(path) ?? [];
+    const parents = [...folder.matchAll(/^|\//g)].map(({ 0: slash, index }) =>
+      folder.slice(0, index + slash.length),
+    );
+    const ninja =
+      (await Promise.all(parents.map((parent) => once(`${parent}build.ninja`)))).find(Boolean) ??
+      "";
+    const make = await once(`${folder}build.make`);
+    const rules = ninja.includes(`OBJECT_LIBRARY target ${target}\n`)
+      ? ninja
+      : make.includes("link.txt")
+        ? ""
+        : make;
+    if (!rules.includes(`${target}.dir/${object}`)) spare.add(path);
+  }
+  return spare;
+}
+
 export function isCMakeObject(path: string): boolean {
   return /(?:^|\/)CMakeFiles\/.*\.o(?:bj)?$/.test(path);
 }
 
-/** Without CMake's probes, and without its objects once something has been built of them. */
+/** Without CMake's probes and its spare objects. */
 export async function productsIn({ files }: Folder): Promise<Folder> {
-  const own = files.filter(({ path }) => !isCMakeProbe(path));
-  const products = own.filter(({ path }) => !isCMakeObject(path));
-  for (const { path, source } of products.length < own.length ? products : []) {
-    if (await mayHaveDeviceCode(source, path).catch(() => false)) return new Folder(products);
+  const own = new Map(
+    files.flatMap((file) => (isCMakeProbe(file.path) ? [] : [[file.path, file]])),
+  );
+  const spare = await spareObjects([...own.keys()], async (path) =>
+    own.has(path) ? textOf(own.get(path)!) : "",
+  );
+  for (const { path, source } of spare.size > 0 ? own.values() : []) {
+    if (isCMakeObject(path) || !(await mayHaveDeviceCode(source, path).catch(() => false))) {
+      continue;
+    }
+    return new Folder([...own.values()].filter((file) => !spare.has(file.path)));
   }
-  return new Folder(own);
+  return new Folder([...own.values()]);
 }

@@ -135,6 +135,9 @@ class Sorter {
       key: file.path,
       path: file.path.replace(/^(?:.*\/)?(?:site|dist)-packages\//, ""),
     }));
+    const tops = new Set(
+      rest.flatMap(({ key, path }) => (key === path ? [] : path.split("/")[0]!)),
+    );
     for (const file of [...byPath.values()].filter(
       ({ path }) => /(?:^|-packages\/)[^/]*\.pth$/.test(path) && manifests.length > 0,
     )) {
@@ -151,7 +154,13 @@ class Sorter {
             unlisted(file.path.replace(/^.*\/|\.pth$/g, ""), [], [{ kind: "unseen", path: line }]),
           );
         }
-        rest.push(...(found ?? []).map((each) => ({ ...each, key: absolutePathOf(each) })));
+        // What is installed comes first on Python's path.
+        const isHidden = ({ path }: FolderFile): boolean => tops.has(path.split("/")[0]!);
+        rest.push(
+          ...(found ?? [])
+            .filter((each) => !isHidden(each))
+            .map((each) => ({ ...each, key: absolutePathOf(each) })),
+        );
       }
     }
     // The files of one kernel of Triton's cache belong together.

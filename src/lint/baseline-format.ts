@@ -17,8 +17,8 @@ export interface BaselineEntry {
   readonly gpu?: string | undefined;
   /** How many there are in one image, if more than one. */
   readonly count?: number | undefined;
-  /** The worst figure for each architecture and GPU. */
-  readonly figures?: Readonly<Record<string, number>> | undefined;
+  /** For each architecture and GPU: the figure, or those of several kernels of one name, the worst first. */
+  readonly figures?: Readonly<Record<string, number | readonly number[]>> | undefined;
 }
 
 const isString = (value: unknown): boolean => typeof value === "string";
@@ -35,7 +35,7 @@ const KEYS: Readonly<Record<keyof BaselineEntry, readonly [string, (value: unkno
     count: ["a number", isNumber],
     figures: [
       "an object of numbers",
-      (value) => isRecord(value) && Object.values(value).every(isNumber),
+      (value) => isRecord(value) && Object.values(value).flat().every(isNumber),
     ],
   };
 

@@ -1,6 +1,7 @@
 import { buildlessName, stableName, withoutVersion } from "../names/build-hash.js";
 import type { LocatedDiagnostic } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
+import { folderOf } from "../text/path.js";
 import type { BaselineEntry } from "./baseline-format.js";
 import { isWorse } from "./rule.js";
 import { isAssemblerError, RULES } from "./rules.js";
@@ -67,7 +68,8 @@ const CLUES: readonly Clue[] = [
   // Another version is in the name.
   {
     place: ({ file, library = "" }) => [withoutVersion(file!), withoutVersion(library)],
-    isShared: (old, now) => old.file !== now.file,
+    isShared: (old, now) =>
+      old.file !== now.file && /\.(?:whl|conda|zip|tgz|tar[.\w]*)$/.test(now.file!),
   },
   // A binary is built in another folder.
   {
@@ -75,7 +77,12 @@ const CLUES: readonly Clue[] = [
     isFor: (file, { linted }) => !linted.has(file) && !file.endsWith(".ptx"),
   },
   // The file itself was renamed.
-  { place: () => "", isFor: (file, { linted, exists }) => !linted.has(file) && !exists(file) },
+  {
+    place: () => "",
+    isFor: (file, { linted, exists, wasSearched }) =>
+      !exists(file) &&
+      (wasSearched(file) || [...linted.keys()].some((other) => folderOf(other) === folderOf(file))),
+  },
 ];
 
 export function compareWithBaseline(
@@ -109,8 +116,8 @@ export function compareWithBaseline(
   const judge = (old: BaselineEntry, same: readonly PlacedFinding[], count: number): void => {
     used.add(old);
     for (const own of groupBy(same, ({ found }) => whereOf(found)).values()) {
-      for (const each of own.slice(0, count)) {
-        const figure = figureFor(each.found, old);
+      for (const [rank, each] of worstFirst(own).slice(0, count).entries()) {
+        const figure = figureFor(each.found, old, rank);
         // A stack that has lost its bound has no figure, and is worse than any.
         const hasFigure = each.found.value !== undefined;
         const isNoWorse = hasFigure ? isWithin(each.found, figure) : figure === undefined;
@@ -134,12 +141,18 @@ export function compareWithBaseline(
     file === undefined
       ? names.has(library!)
       : scope.linted.has(file) || (scope.wasSearched(file) && !scope.exists(file));
+  // A file that is still there keeps its entry, even if that excused another build of it.
+  const isReplaced = (entry: BaselineEntry): boolean =>
+    used.has(entry) && (entry.file === undefined || !scope.exists(entry.file));
   const unused = entries.filter((entry) => !used.has(entry));
   return {
     accepted,
     before,
     stale: unused.filter(isCovered),
-    renewed: [...groups.map(({ entry }) => entry), ...unused.filter((entry) => !isCovered(entry))],
+    renewed: [
+      ...groups.map(({ entry }) => entry),
+      ...entries.filter((entry) => !isCovered(entry) && !isReplaced(entry)),
+    ],
   };
 }
 
@@ -171,7 +184,7 @@ function* matchesOfFormat1(
     if (same) yield [entry, same, Infinity];
     for (const [gpu, count] of Object.entries(entry.figures ?? {})) {
       const lacking = byKey.get(JSON.stringify([...key, gpu]));
-      if (lacking) yield [entry, lacking, count];
+      if (lacking) yield [entry, lacking, Number(count)];
     }
   }
 }
@@ -191,15 +204,12 @@ function keyOf({
 }
 
 function groupOf(findings: readonly PlacedFinding[]): Group {
-  const figures: Record<string, number> = {};
+  const figures: Record<string, number | number[]> = {};
   let count = 1;
   for (const [where, same] of groupBy(findings, ({ found }) => whereOf(found))) {
     count = Math.max(count, same.length);
-    for (const { found } of same) {
-      if (found.value !== undefined && !isWithin(found, figures[where])) {
-        figures[where] = found.value;
-      }
-    }
+    const values = worstFirst(same).flatMap(({ found }) => found.value ?? []);
+    if (values.length > 0) figures[where] = values.length > 1 ? values : values[0]!;
   }
   const rest = { ...(count > 1 && { count }), ...(Object.keys(figures).length > 0 && { figures }) };
   return { entry: { ...keyOf(findings[0]!), ...rest }, findings };
@@ -218,13 +228,26 @@ function whereOf({ gpu, arch }: Placed): string {
 }
 
 /** On a new architecture, a kernel may be as bad as it is on another. */
-function figureFor(found: Placed, { kernel, figures = {} }: BaselineEntry): number | undefined {
+function figureFor(
+  found: Placed,
+  { kernel, figures = {} }: BaselineEntry,
+  rank: number,
+): number | undefined {
+  const ranked = (own: number | readonly number[]): number =>
+    [own].flat()[rank] ?? [own].flat().at(-1)!;
   if (kernel === null && found.kernel !== undefined) return undefined;
-  const others = kernel === null ? [] : Object.values(figures);
+  const others = kernel === null ? [] : Object.values(figures).map(ranked);
   const worst = others.find((figure) =>
     others.every((value) => isWithin({ ...found, value }, figure)),
   );
-  return figures[whereOf(found)] ?? worst;
+  const own = figures[whereOf(found)];
+  return own === undefined ? worst : ranked(own);
+}
+
+function worstFirst(findings: readonly PlacedFinding[]): PlacedFinding[] {
+  return findings.toSorted(
+    (a, b) => Number(isWithin(a.found, b.found.value)) - Number(isWithin(b.found, a.found.value)),
+  );
 }
 
 function isWithin({ rule, value }: Placed, figure: number | undefined): boolean {

@@ -120,7 +120,12 @@ export class Linter {
       const coverages = inventory
         ? gpus.map((gpu) => coverageOf(inventory, { gpu, driver: this.driver }))
         : [];
-      diagnostics.add(lintAlternatives(file, settings));
+      // That rule reports each kernel, in a form that an override or a baseline can excuse.
+      const isByKernel = !!whole && (settings.rules["policy/require-gpus"] ?? "off") !== "off";
+      const destinations = settings.destinations.filter(
+        (to) => !isByKernel || to instanceof GpuArch,
+      );
+      diagnostics.add(lintAlternatives(file, { ...settings, destinations }));
       const facts = { bytes: sizeOfInput(input) ?? 0, coverages };
       const found = groupBy(
         lintWholeFile(facts, (member) => this.settingsOf(options, member)),

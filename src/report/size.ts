@@ -26,13 +26,13 @@ export function sizeSummary({ fileBytes, deviceBytes, against }: SizeResult): st
   return `${deviceBytes ? showBytes(deviceBytes) : "no"}${deviceBytes ? " of" : ""} device code${unpacked}${device}; the file has ${showBytes(fileBytes)}${file}`;
 }
 
-/** "Saves about 41 MiB, and about 12 MiB of the download." */
+/** "Saves about 41 MiB, and roughly 12 MiB of the download." */
 export function savingOf({ saves, estimated, savesInDownload }: SizeAdvice): string {
   const download =
     savesInDownload === null
       ? ""
       : savesInDownload > 0
-        ? `, and about ${showBytes(savesInDownload)} of the download`
+        ? `, and roughly ${showBytes(savesInDownload)} of the download`
         : ", but little of the download";
   return `Saves ${estimated ? "about " : ""}${showBytes(saves)}${download}.`;
 }

@@ -56,9 +56,9 @@ export function standsForDriver(path: string): boolean {
   return /(?:^|\/)(?:stubs\/[^/]*|lib(?:cuda|cudadebugger|nvidia-[\w-]+)\.so[.\d]*)$/.test(path);
 }
 
-/** Libraries that only some users of their package open, so that what they need may be absent. */
+/** Libraries that only some users of their package open, or that a project's build left behind, so that what they need may be absent. */
 export function isPlugIn(path: string): boolean {
-  return /\/(?:ucx|ucc|hwloc|openmpi)\/|cupy_backends\/cuda\/libs\/(?:cudnn|nccl|cutensor|cusparselt)\.|cupyx?\/(?:cudnn|cutensor)\.|providers_(?:nv_)?tensorrt/.test(
+  return /^build\/|\/(?:ucx|ucc|hwloc|openmpi)\/|cupy_backends\/cuda\/libs\/(?:cudnn|nccl|cutensor|cusparselt)\.|cupyx?\/(?:cudnn|cutensor)\.|providers_(?:nv_)?tensorrt/.test(
     path,
   );
 }

@@ -56,6 +56,7 @@ export function formatOf(start: string | Uint8Array): Format | undefined {
 /** What people get in the place of a file, and how to get the real one. */
 const PLACEHOLDERS: readonly (readonly [RegExp, string])[] = [
   [/^$/, "this file is empty. Build it or download it again."],
+  [/^(?:\0{16}|\x7f(?:EL?)?$)/, "this file was not written whole. Build it or download it again."],
   [
     /^version https:\/\/git-lfs\./,
     "this is a pointer of Git LFS, and not the file itself. Run `git lfs pull`.",

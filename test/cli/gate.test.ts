@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync, renameSync, symlinkSync, writeFileSyn
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { query } from "../../src/index.js";
+import { compareWithBaseline } from "../../src/lint/baseline.js";
 import { stableName } from "../../src/names/build-hash.js";
 import { FIXTURES, readFixture } from "../support/fixtures.js";
 import { Packer } from "../support/packer.js";
@@ -75,6 +76,39 @@ describe("a build folder", () => {
     expect(found).toEqual(await diagnosticsOf("lint build/libk.a", options));
   });
 
+  test.each([
+    {
+      "build/build.ninja":
+        "# Object build statements for OBJECT_LIBRARY target o\nbuild CMakeFiles/o.dir/live.cu.o: x\n",
+    },
+    { "build/CMakeFiles/o.dir/build.make": "CMakeFiles/o.dir/live.cu.o: x\n" },
+  ])("has the objects of an OBJECT library that are still built (%#)", async (rules) => {
+    const objects = {
+      "build/CMakeFiles/o.dir/live.cu.o": object,
+      "build/CMakeFiles/o.dir/old.cu.o": bytesOf("trust/guard.o"),
+    };
+    const { stdout } = await cli("lint build --binaries --format json", {
+      cwd: folderWith({ ...rules, ...objects, "build/k.so": GOOD }),
+    });
+    expect(JSON.parse(stdout).map(({ file }) => file)).toEqual([
+      "build/CMakeFiles/o.dir/live.cu.o",
+      "build/k.so",
+    ]);
+  });
+
+  test("a library that is for one GPU on purpose can be excused", async () => {
+    const overrides = [{ files: ["k.cubin"], rules: { "policy/require-gpus": "off" } }];
+    const rules = { "policy/require-gpus": "error" };
+    const lint = (rest) =>
+      statusesOf(["lint k.cubin --gpu H100", "lint k.cubin --gpu H100 --write-baseline b.json"], {
+        cwd: folderWith({ ...config(rules, rest), "k.cubin": FREE }),
+      });
+    expect([await lint({}), await lint({ overrides })]).toEqual([
+      [1, 0],
+      [0, 0],
+    ]);
+  });
+
   test("diff and size pass over what the config ignores, on both sides", async () => {
     const files = {
       "old/k.so": GOOD,
@@ -129,6 +163,29 @@ describe("a baseline", () => {
       status: 1,
       stdout: expect.stringMatching(/^k\/b\//),
     });
+  });
+
+  test("keeps the entry of another build that is still there", async () => {
+    const project = await written(
+      { ...NO_SPILLS, "debug/k.cubin": SPILLS, "release/k.cubin": SPILLS },
+      "debug/k.cubin",
+    );
+    await cli("lint release/k.cubin --write-baseline b.json", project);
+    expect(project.read()).toMatch(/debug[^]*release/);
+  });
+
+  test("has a figure for each of two kernels of one name", () => {
+    const findings = (...values) =>
+      values.map((value) => ({
+        file: "k.so",
+        library: null,
+        found: { rule: "policy/max-stack", kernel: "k", value },
+      }));
+    const scope = { linted: new Map([["k.so", []]]), exists: () => true, wasSearched: () => true };
+    const { renewed } = compareWithBaseline([], findings(32, 256), scope);
+    expect([...compareWithBaseline(renewed, findings(256, 240), scope).before.values()]).toEqual([
+      32,
+    ]);
   });
 
   test("follows a renamed source file, and does not take a new file for it", async () => {

@@ -1,4 +1,4 @@
-import { findBrowser } from "./find-browser.js";
+import { findProgram } from "../support/find-program.js";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launch } from "puppeteer-core";
@@ -13,7 +13,7 @@ export const binary = (name) => join(FIXTURES, "binaries", name);
 export const answer = (name) => join(FIXTURES, "answers", name);
 
 const browser = await launch({
-  executablePath: findBrowser("CHROMIUM", "chromium", "chromium-browser"),
+  executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser"),
   // The sandbox does not start as root, as in a container.
   args: ["--no-sandbox", "--disable-gpu", "--disable-quic"],
 });

@@ -4,7 +4,7 @@ import { launch } from "puppeteer-core";
 import { expect, onTestFinished, test } from "vitest";
 import { FIXTURES } from "../support/fixtures.js";
 import { folderWith, spawned } from "../support/shell.js";
-import { findBrowser } from "./find-browser.js";
+import { findProgram } from "../support/find-program.js";
 
 const WHEEL = join(FIXTURES, "binaries", "demo-1.0-py3-none-linux_x86_64.whl");
 
@@ -14,7 +14,7 @@ test("Firefox opens the example, a wheel, and a written report", async () => {
   spawned(["report", WHEEL, "--output", "written.html"], { cwd });
   const browser = await launch({
     browser: "firefox",
-    executablePath: findBrowser("FIREFOX", "firefox-esr", "firefox"),
+    executablePath: findProgram("FIREFOX", "firefox-esr", "firefox"),
   });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();

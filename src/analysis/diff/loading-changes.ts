@@ -4,6 +4,7 @@ import { compareVersions } from "../../syntax/version.js";
 import { type Gpu, GPUS } from "../../targets/gpus.js";
 import { releaseOf } from "../../targets/toolkits.js";
 import { groupBy } from "../../text/group.js";
+import { awaitsLink } from "../link/as-linked.js";
 import { type Coverage, coverageOf } from "../load/coverage.js";
 import { inventoryOf } from "../load/inventory.js";
 import { imagesOf } from "../load/resolve.js";
@@ -46,10 +47,16 @@ export function* loadingChanges(
 
 /** How a file was saved, and what it must be linked with, are not a part of its interface. */
 export function asInterface(file: Package): Package {
+  // What one of its own objects defines must be there for each architecture.
+  const own = new Set(
+    imagesOf(fatbinsOf(file).filter(awaitsLink)).flatMap(({ contents }) =>
+      [...(contents?.object?.symbols ?? []), ...(contents?.exports ?? [])].map(({ name }) => name),
+    ),
+  );
   return withContents(file, (contents) => ({
     ...contents,
     errors: contents.errors.filter((error) => !isFromReader(error)),
-    unresolved: [],
+    unresolved: contents.unresolved.filter((name) => own.has(name)),
   }));
 }
 

@@ -35,9 +35,7 @@ export function hostSides(
   const cpuBuilds = new Map(
     packages.map((each) => [
       each,
-      each.hasDeviceCode
-        ? undefined
-        : FRAMEWORKS.find(({ isCpuBuild }) => isCpuBuild(factsOf(each))),
+      usesCuda(each) ? undefined : FRAMEWORKS.find(({ isCpuBuild }) => isCpuBuild(factsOf(each))),
     ]),
   );
   const users = packages.filter(
@@ -93,15 +91,14 @@ export function hostSides(
 
 function usesCuda({ hasDeviceCode, objects }: HostPackage): boolean {
   return (
-    hasDeviceCode ||
-    objects.some(({ runtime, location }) => runtime !== undefined && !isPlugIn(location))
+    hasDeviceCode || objects.some(({ runtime, path }) => runtime !== undefined && !isPlugIn(path))
   );
 }
 
 /** Of a library that comes in variants, only the one with the oldest runtime has to work. */
 function runtimeOf({ objects }: HostPackage): HostSide["runtime"] {
-  const all = objects.flatMap(({ runtime: major, path, location }) =>
-    major === undefined || isPlugIn(location) ? [] : { major, path },
+  const all = objects.flatMap(({ runtime: major, path }) =>
+    major === undefined || isPlugIn(path) ? [] : { major, path },
   );
   return [...groupBy(all, ({ path }) => withoutVariant(path)).values()]
     .map((variants) => variants.sort((a, b) => a.major - b.major)[0]!)

@@ -36,7 +36,7 @@ export function linkProblems(
   for (const root of own.toSorted(
     (a, b) => Number(isLoadedByOther(a)) - Number(isLoadedByOther(b)),
   )) {
-    if (reached.has(root) || isPlugIn(root.location)) continue;
+    if (reached.has(root) || isPlugIn(root.path)) continue;
     const needs = environment.load(root);
     for (const [by, its] of groupBy(needs, (need) => need.by)) {
       const problem =

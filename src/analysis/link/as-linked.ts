@@ -28,9 +28,10 @@ export function asLinked<P extends Package>(file: P, others: readonly Package[] 
     const { arch } = image;
     if (!arch || !awaitsLink(fatbin)) return contents;
     const link = getOrAdd(links, `${fatbin.library} ${arch.toString()}`, () => {
-      const isBeside = (other: Fatbin): number => Number(other.library === fatbin.library);
+      const beside = own.filter(({ library }) => library === fatbin.library);
       return new ObjectLink(
-        all.toSorted((a, b) => isBeside(b) - isBeside(a)),
+        beside,
+        all.filter((other) => !beside.includes(other)),
         arch,
       );
     });
@@ -45,26 +46,29 @@ interface Definition {
   readonly symbol: CompiledSymbol | undefined;
 }
 
-/** The objects of one architecture. The first that defines a name counts. */
+/** The objects of one architecture. Of a library's own, the first that defines a name counts. Where other files differ on one, its figures are not known. */
 class ObjectLink {
   private readonly exported = new Map<string, Definition>();
   private readonly defined = new Map<Image, Map<string, Definition>>();
   private readonly pointers: Map<string, { image: Image; name: string }[]>;
   private readonly depths = new Map<Definition, number>();
 
-  constructor(fatbins: readonly Fatbin[], arch: GpuArch) {
-    const images = fatbins.flatMap(
-      (fatbin) =>
-        fatbin.images
-          .filter((image) => image.contents && fits(image, arch))
-          .sort(byPreference)
-          .at(-1) ?? [],
-    );
-    for (const image of images.toReversed()) {
-      for (const [name, each] of this.definedIn(image)) {
-        if (!each.symbol?.isLocal) this.exported.set(name, each);
-      }
+  constructor(own: readonly Fatbin[], others: readonly Fatbin[], arch: GpuArch) {
+    const imageOf = ({ images }: Fatbin): Image | [] =>
+      images
+        .filter((image) => image.contents && fits(image, arch))
+        .sort(byPreference)
+        .at(-1) ?? [];
+    const [near, far] = [own.flatMap(imageOf), others.flatMap(imageOf)];
+    const exportsOf = (image: Image): [string, Definition][] =>
+      [...this.definedIn(image)].filter(([, { symbol }]) => !symbol?.isLocal);
+    for (const [name, each] of far.flatMap(exportsOf)) {
+      const isSame =
+        JSON.stringify((this.exported.get(name) ?? each).symbol) === JSON.stringify(each.symbol);
+      this.exported.set(name, isSame ? each : { ...each, symbol: undefined });
     }
+    for (const [name, each] of near.toReversed().flatMap(exportsOf)) this.exported.set(name, each);
+    const images = [...near, ...far];
     this.pointers = groupBy(
       images.flatMap(
         (image) => image.contents!.object?.pointers.map((each) => ({ ...each, image })) ?? [],

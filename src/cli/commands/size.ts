@@ -6,9 +6,9 @@ import { toJson } from "../../report/json.js";
 import { markdown } from "../../report/markdown.js";
 import { prettySize, sizeMarkdown } from "../../report/size.js";
 import { UsageError } from "../../text/usage-error.js";
-import { loadConfig } from "../config.js";
+import { loadConfig, ignoredBelow } from "../config.js";
 import { withFileOrFolder } from "../folder.js";
-import { forEachFile, ignoredBelow } from "../inputs.js";
+import { forEachFile } from "../inputs.js";
 import {
   configOption,
   count,

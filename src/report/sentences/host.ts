@@ -55,7 +55,7 @@ const CUDA_BUILDS: Readonly<Record<FrameworkName, (subject: Subject) => string>>
   tensorflow: (it) =>
     `Remove it${command(it, "remove", it.name)}. Then install the CUDA build${command(it, "install", "tensorflow[and-cuda]")}.`,
   jax: (it) =>
-    `Install its CUDA plug-in${command(it, "install", `jax[cuda12]${it.version ? `==${it.version}` : ""}`)}.`,
+    `Install its CUDA plug-in${command(it, "install", `jax[cuda12]${it.version ? `==${it.version.split("+")[0]}` : ""}`)}.`,
   onnxruntime: (it) =>
     `Remove it${command(it, "remove", it.name)}. Then install onnxruntime-gpu${command(it, "reinstall", "onnxruntime-gpu")}.`,
   conda: (it) =>

@@ -68,7 +68,7 @@ function wordsOf(
         how: [
           "Add `--compress-mode size` to the flags of nvcc 12.8 or newer: CMAKE_CUDA_FLAGS in CMake, and NVCC_APPEND_FLAGS for PyTorch.",
         ],
-        cost: `It needs ${describeFirstDriver(FIRST_DRIVER_FOR_ZSTD)}${needsIt ? ", as this build already does" : ""}. No GPU is lost.`,
+        cost: `It needs ${describeFirstDriver(Math.max(FIRST_DRIVER_FOR_ZSTD, saving.driver))}${needsIt ? ", as this build already does" : ""}. No GPU is lost.`,
       };
     }
     case "repeated-kernels": {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 
 /** The program that a variable names, or else the first of these on the PATH. */
-export function findBrowser(variable, ...usual) {
+export function findProgram(variable, ...usual) {
   const names = process.env[variable] ? [process.env[variable]] : usual;
   const found = process.env.PATH.split(delimiter)
     .flatMap((folder) => names.map((name) => resolve(folder, name)))
