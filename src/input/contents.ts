@@ -2,7 +2,6 @@ import { definitionsOf, kernelHeaders, takesSharedPointer } from "../analysis/ke
 import { Bodies } from "../analysis/module/bodies.js";
 import { comesFromDriver, isExported, symbolsOf } from "../analysis/module/symbols.js";
 import type { Cubin } from "../binary/cubin.js";
-import type { KernelDefinition } from "../model/kernel.js";
 import type { ImageContents, ImageSizes } from "../model/package.js";
 import { isKernel, type PtxFunction, type SourceModule } from "../syntax/ast.js";
 import { printHeader } from "../syntax/print.js";
@@ -86,21 +85,23 @@ export function contentsOfModule(
   };
 }
 
-/** `layouts` has the lists of parameters so far. Most kernels repeat one, and then share it. */
+/** `known` has the parameters and the bounds so far. Most kernels repeat them, and then share them. */
 export function contentsOfCubin(
   cubin: Cubin,
   { sizes, isFile }: Detail,
-  layouts: Map<string, KernelDefinition["params"]>,
+  known: Map<string, unknown>,
 ): ImageContents {
   const { kernels, cuda, isLinked, isEmpty, undefinedSymbols } = cubin;
-  const shared = (params: KernelDefinition["params"]): KernelDefinition["params"] =>
-    getOrAdd(
-      layouts,
-      params.reduce((key, { offset, size }) => `${key} ${offset} ${size}`, ""),
-      () => params,
-    );
+  const shared = <T>(key: string, value: T): T => getOrAdd(known, key, () => value) as T;
   return {
-    kernels: kernels.map((kernel) => ({ ...kernel, params: shared(kernel.params) })),
+    kernels: kernels.map((kernel) => ({
+      ...kernel,
+      bounds: shared(JSON.stringify(Object.values(kernel.bounds)), kernel.bounds),
+      params: shared(
+        kernel.params.reduce((key, { offset, size }) => `${key} ${offset} ${size}`, ""),
+        kernel.params,
+      ),
+    })),
     cuda,
     errors: [],
     relocatable: !isLinked,

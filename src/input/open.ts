@@ -107,14 +107,14 @@ export class Opener {
     const { task, decoder } = this;
     this.settingsAt ??= task.lint && (await settingsByPath(task.lint.options));
     const results: Opened[] = [];
-    const layouts: Parameters<typeof contentsOfCubin>[2] = new Map();
+    const known = new Map<string, unknown>();
     for (const request of requests) {
       const opened = await orError(() => decoder.decode(request.image));
       const detail = { ...task, isFile: request.isFile };
       if (opened instanceof BinaryError) {
         results.push({ problem: error(opened.rule, opened.message) });
       } else if (!isCubin(opened)) results.push(this.ofModule(opened, request, detail));
-      else results.push({ contents: contentsOfCubin(opened, detail, layouts), diagnostics: [] });
+      else results.push({ contents: contentsOfCubin(opened, detail, known), diagnostics: [] });
     }
     return results;
   }

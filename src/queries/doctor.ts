@@ -163,7 +163,7 @@ export class Doctor {
   }
 }
 
-interface JudgedPackage extends Pick<ReadPackage, "name" | "version"> {
+export interface JudgedPackage extends Pick<ReadPackage, "name" | "version"> {
   readonly isForX86: boolean;
   /** One for each GPU. */
   readonly findings: readonly PackageFinding[];

@@ -94,7 +94,7 @@ export interface LaunchResult {
   readonly maxDynamicSharedBytes: number | null;
   /** For a cooperative launch with a grid: how many SMs hold all its blocks at once. */
   readonly smsNeeded: number | null;
-  /** The threads of the largest block that the kernel and its registers are sure to allow. */
+  /** The threads of the largest block that is sure to launch. */
   readonly maxThreads: number | null;
   /** What was not checked, where the kernel is PTX and nothing is known against the launch. */
   readonly caveat: string | null;
@@ -170,12 +170,7 @@ export function judgeLaunch(
         ? Math.max(sharedThatFits(1, gpu) - sharedBytes, 0)
         : null,
     smsNeeded: (occupancy && smsNeeded(launch, occupancy.registers)) ?? null,
-    maxThreads:
-      occupancy &&
-      Math.min(
-        largestBlock(kernel),
-        threadsThatFit(launch.registers ?? kernel.registerBudget ?? 0, gpu.limits),
-      ),
+    maxThreads: occupancy && largestThatLaunches(launch),
     caveat: kernel.image === "ptx" && !diagnostics.some(isError) ? INSTRUCTIONS_UNCHECKED : null,
   };
 }
@@ -220,6 +215,7 @@ function launchOf(
   const registers =
     options.registers ?? (loaded.failure ? undefined : (kernel.registers ?? undefined));
   if (registers !== undefined) requireCount("registers", registers, 0);
+  if (options.registers === 0) throw new UsageError("a thread uses at least 1 register.");
   const usage = {
     registers: registers ?? kernel.registerBudget ?? 0,
     sharedBytes,
@@ -240,6 +236,23 @@ function launchOf(
     }),
     from: { kernel, loaded, args: args === undefined ? undefined : parseHostArguments(args) },
   };
+}
+
+/** Null where no block launches, as with too much shared memory. */
+function largestThatLaunches(launch: KernelLaunch): number | null {
+  const {
+    gpu,
+    registers,
+    from: { kernel },
+  } = launch;
+  const threads = Math.min(
+    largestBlock(kernel),
+    threadsThatFit(registers ?? kernel.registerBudget ?? 0, gpu.limits),
+  );
+  const block = kernel.reqntid ?? { x: threads, y: 1, z: 1 };
+  return threads >= volume(block) && !lintLaunch({ ...launch, block }).some(isError)
+    ? threads
+    : null;
 }
 
 function occupancyOf(launch: KernelLaunch, registersGiven: boolean): LaunchOccupancy | null {

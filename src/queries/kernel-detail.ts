@@ -2,6 +2,7 @@ import { argumentLayout, type ArgumentLayout } from "../analysis/args/argument-l
 import { withTypesFromName } from "../analysis/args/types-from-name.js";
 import type { DistinctKernel } from "../analysis/kernel/identity.js";
 import { defaultArch, listKernel, withTypes } from "../analysis/kernel/kernels.js";
+import { mergedKernel } from "../analysis/kernel/merge-kernels.js";
 import { volume } from "../analysis/kernel/shape.js";
 import {
   occupancyCurves,
@@ -24,6 +25,8 @@ export interface KernelDetail {
   readonly capability: string;
   /** The copy that the GPU loads, or else the nearest one. */
   readonly kernel: ListedKernel;
+  /** Each figure at its highest in any image, as the list of kernels has it with no GPU. */
+  readonly highest: ListedKernel;
   /** The kernel in each of its images, the most preferred first. */
   readonly copies: readonly (ListedKernel & { readonly isLoaded: boolean })[];
   /** Null unless some image of the kernel is PTX. */
@@ -49,6 +52,7 @@ export function kernelDetail(
   return {
     capability: capabilityOf(gpu.sm),
     kernel,
+    highest: mergedKernel(of.copies.map((copy) => listKernel(copy))),
     copies: copies.map((copy) => ({
       ...listKernel(copy),
       isLoaded: copy.image === loaded.image && !loaded.failure && !loaded.cubinAssumed,

@@ -1,3 +1,4 @@
+import { kernelNames } from "../analysis/kernel/identity.js";
 import type { Inventory } from "../analysis/load/inventory.js";
 import type { ReadFile } from "../input/reader.js";
 import type { RuleInfo } from "../lint/rule.js";
@@ -15,13 +16,15 @@ export interface SurveyOverview extends FileResult {
   readonly isDamaged: boolean;
   /** The rows of the table of kernels. */
   readonly kernels: number;
+  /** The kernels that have no row, because they are only inputs for a later link. */
+  readonly notLinked: number;
   /** Each with the key of its kernel. */
   readonly diagnostics: readonly (ReportedDiagnostic & { readonly key: string | undefined })[];
   readonly errors: number;
   readonly warnings: number;
   readonly contents: readonly ImageGroup[];
   /** The rule of each diagnostic, by its id. */
-  readonly rules: ReadonlyMap<string, RuleInfo>;
+  readonly rules: Readonly<Record<string, RuleInfo>>;
 }
 
 export function overviewOf(file: ReadFile, inventory: Inventory): SurveyOverview {
@@ -34,6 +37,9 @@ export function overviewOf(file: ReadFile, inventory: Inventory): SurveyOverview
     hasCode: fatbins.some(({ images }) => images.some(isReadableCode)),
     isDamaged: !isComplete(file),
     kernels: inventory.kernels.length,
+    notLinked:
+      kernelNames(fatbins.filter(({ isLeftOver }) => !isLeftOver)).size -
+      kernelNames(fatbinsOf(inventory).filter(({ isLeftOver }) => !isLeftOver)).size,
     diagnostics: result.diagnostics.map((found) => ({
       ...found,
       key: found.kernel === undefined ? undefined : keyOf(found.kernel, found.member ?? null),
@@ -41,7 +47,7 @@ export function overviewOf(file: ReadFile, inventory: Inventory): SurveyOverview
     errors: countOf(result, "error"),
     warnings: countOf(result, "warning"),
     contents: summary.result(),
-    rules: new Map([...ids].map((id) => [id, explainRule(id)])),
+    rules: Object.fromEntries([...ids].map((id) => [id, explainRule(id)])),
   };
 }
 

@@ -18,7 +18,7 @@ import { decodeLatin1 } from "../text/latin1.js";
 import { UsageError } from "../text/usage-error.js";
 
 /** What the page shows: the packages of a folder, or one file as the only package. */
-export interface Surveys extends Environment {
+export interface Surveys<Kept = ReadPackage> extends Environment<Kept> {
   readonly isFolder: boolean;
 }
 
@@ -26,15 +26,17 @@ export interface Surveys extends Environment {
  * All that is known of an input, as plain data: every image, and every diagnostic of `lint`. With
  * it, the queries answer any question without the file.
  */
-export async function surveyInput(
+export async function surveyInput<Kept = ReadPackage>(
   input: Folder | ByteSource,
   given: EnvironmentOptions,
-): Promise<Surveys> {
+  keep: (file: ReadPackage) => Kept | Promise<Kept> = (file) => file as Kept,
+): Promise<Surveys<Kept>> {
+  const kept = async (file: ReadPackage): Promise<Kept> => keep(await withKernelFindings(file));
   const reading = { about: "all", reports: "all", headers: true, sizes: true } as const;
   const options = { ...given, excerpts: true };
   if (input instanceof Folder) {
     return {
-      ...(await readEnvironment(input, reading, options, withKernelFindings)),
+      ...(await readEnvironment(input, reading, options, kept)),
       isFolder: true,
     };
   }
@@ -47,8 +49,8 @@ export async function surveyInput(
     throw new UsageError("this is a page of ptx-header, and not GPU code. Open it in a browser.");
   }
   const file = await readPackage(input, reading, options);
-  const only = await withKernelFindings({ ...file, ...packageNamed(file.result.file) });
-  return { packages: [only], hosts: [], elsewhere: [], result: only.result, isFolder: false };
+  const packages = [await kept({ ...file, ...packageNamed(file.result.file) })];
+  return { packages, hosts: [], elsewhere: [], result: file.result, isFolder: false };
 }
 
 /** Adds what `lint` says of the kernels in cubins. */

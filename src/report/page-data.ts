@@ -1,7 +1,10 @@
 import manifest from "../../package.json" with { type: "json" };
+import { inventoryOf } from "../analysis/load/inventory.js";
 import type { ReadPackage } from "../input/environment.js";
+import type { PackageName } from "../input/installed.js";
 import type { KernelDefinition } from "../model/kernel.js";
 import type { Image } from "../model/package.js";
+import { type SurveyOverview, overviewOf } from "../queries/overview.js";
 import { toArch } from "../targets/gpu-arch.js";
 import { decodeLatin1, encodeLatin1 } from "../text/latin1.js";
 import { UsageError } from "../text/usage-error.js";
@@ -29,41 +32,74 @@ const FIELDS = Object.keys({
 /** For each of `FIELDS`, an index into its table, or null if the kernel lacks the field. */
 type PackedKernel = readonly (number | null)[];
 
-/** A page reads only what its own version wrote. Each kernel in `packages` is a `PackedKernel`. */
-interface Packed extends Surveys {
-  readonly version: string;
-  readonly tables: Tables;
+/** A package as a page holds it. The page unpacks it only when a question is about it. */
+export interface StoredPackage extends PackageName {
+  readonly overview: SurveyOverview;
+  readonly packed: string;
 }
 
-/** Surveys as base64, small enough to keep in a page. */
-export async function packSurveys(surveys: Surveys): Promise<string> {
+export async function storedPackage(file: ReadPackage): Promise<StoredPackage> {
   const tables = FIELDS.map((field) => ({ field, table: new Table() }));
-  const packages = surveys.packages.map((each) =>
-    mapKernels(each, (kernel: KernelDefinition) =>
-      tables.map(({ field, table }) => table.indexOf(kernel[field])),
-    ),
+  const indexed = mapKernels(file, (kernel: KernelDefinition) =>
+    tables.map(({ field, table }) => table.indexOf(kernel[field])),
   );
-  const json = JSON.stringify({
-    tables: Object.fromEntries(tables.map(({ field, table }) => [field, table.values])),
-    ...surveys,
-    packages,
-    version: manifest.version,
-  });
-  const zipped = new Blob([json]).stream().pipeThrough(new CompressionStream("gzip"));
-  const chunks: string[] = [];
-  for await (const chunk of zipped) chunks.push(decodeLatin1(chunk as Uint8Array));
-  return btoa(chunks.join(""));
+  const values = Object.fromEntries(tables.map(({ field, table }) => [field, table.values]));
+  const { name, version } = file;
+  return {
+    name,
+    version,
+    overview: overviewOf(file, inventoryOf(file)),
+    packed: await packed([values, indexed]),
+  };
 }
 
-export async function unpackSurveys(base64: string): Promise<Surveys> {
-  const zipped = new Blob([encodeLatin1(atob(base64))]).stream();
-  const json = new Response(zipped.pipeThrough(new DecompressionStream("gzip")));
-  const { tables, packages, version, ...rest } = (await json.json()) as Packed;
+/** Parts in base64, with dots between them: all that the first screen needs, and then each package. */
+export async function packSurveys({ packages, ...rest }: Surveys<StoredPackage>): Promise<string> {
+  const head = {
+    ...rest,
+    packages: packages.map((each) => ({ ...each, packed: "" })),
+    version: manifest.version,
+  };
+  return [await packed(head), ...packages.map((each) => each.packed)].join(".");
+}
+
+/** A page reads only what its own version wrote. */
+export async function unpackSurveys(text: string): Promise<Surveys<StoredPackage>> {
+  const [head, ...parts] = text.split(".");
+  const { version, packages, ...rest } = await unpacked<
+    Surveys<StoredPackage> & { version: string }
+  >(head!);
   if (version !== manifest.version) {
     throw new UsageError(
       "another version wrote this report. Open it as a page, in a tab of its own.",
     );
   }
+  return {
+    ...rest,
+    packages: packages.map((each, index) => ({ ...each, packed: parts[index] ?? "" })),
+  };
+}
+
+async function packed(value: unknown): Promise<string> {
+  const zipped = new Blob([JSON.stringify(value)])
+    .stream()
+    .pipeThrough(new CompressionStream("gzip"));
+  const chunks: string[] = [];
+  for await (const chunk of zipped) chunks.push(decodeLatin1(chunk as Uint8Array));
+  return btoa(chunks.join(""));
+}
+
+async function unpacked<T>(base64: string): Promise<T> {
+  try {
+    const zipped = new Blob([encodeLatin1(atob(base64))]).stream();
+    return (await new Response(zipped.pipeThrough(new DecompressionStream("gzip"))).json()) as T;
+  } catch {
+    throw new UsageError("the results in this page are damaged. Write the report again.");
+  }
+}
+
+export async function unpackPackage(stored: StoredPackage): Promise<ReadPackage> {
+  const [tables, indexed] = await unpacked<[Tables, ReadPackage]>(stored.packed);
   const unpack = (indexes: PackedKernel): KernelDefinition => {
     const kernel: Partial<Record<keyof Tables, unknown>> = {};
     for (const [at, field] of FIELDS.entries()) {
@@ -72,7 +108,7 @@ export async function unpackSurveys(base64: string): Promise<Surveys> {
     }
     return kernel as KernelDefinition;
   };
-  return { ...rest, packages: packages.map((each) => mapKernels(each, unpack)) };
+  return mapKernels(indexed, unpack);
 }
 
 function mapKernels(of: ReadPackage, map: (kernel: never) => unknown): ReadPackage {
@@ -100,7 +136,7 @@ class Table {
   /** Adds the value if it is new. */
   indexOf(value: unknown): number | null {
     if (value === undefined) return null;
-    const key = JSON.stringify(value);
+    const key = typeof value === "string" ? value : JSON.stringify(value);
     if (!this.indexes.has(key)) this.indexes.set(key, this.values.push(value) - 1);
     return this.indexes.get(key)!;
   }

@@ -29,7 +29,7 @@ export function App({ written }: { readonly written: Source | undefined }): VNod
   const isDragging = useDropAndPaste({
     onOpen,
     onText,
-    takesPaste: state.kind === "none" || state.kind === "failed",
+    takesPaste: state.kind === "open" ? state.file.text?.trim() === "" : state.kind !== "reading",
   });
 
   useLayoutEffect(() => {

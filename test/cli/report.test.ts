@@ -1,7 +1,7 @@
 import { existsSync, linkSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { unpackSurveys } from "../../src/report/page-data.js";
+import { unpackPackage, unpackSurveys } from "../../src/report/page-data.js";
 import { spawned, folderWith } from "../support/shell.js";
 
 const MODULE = ".version 8.0\n.target sm_80\n.address_size 64\n.entry k() {}\n";
@@ -9,7 +9,8 @@ const EMPTY_PAGE = readFileSync("dist/page.html", "utf8");
 const SURVEY = /(?<=id="survey">)[^<]*/;
 
 const pageIn = (cwd) => readFileSync(join(cwd, "out.html"), "utf8");
-const surveyIn = async (page) => (await unpackSurveys(SURVEY.exec(page)[0])).packages[0];
+const surveyIn = async (page) =>
+  unpackPackage((await unpackSurveys(SURVEY.exec(page)[0])).packages[0]);
 
 test("with no input, it writes the empty page", () => {
   const cwd = folderWith({});

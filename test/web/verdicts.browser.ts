@@ -89,7 +89,7 @@ test("each figure says whose it is", async () => {
   await page.evaluate(() => (location.hash = "view=kernels&kernel=decay&gpu=A100&registers=128"));
   await textOf(page, "[aria-label=Parameters] .card-aside").toContain("on sm_80");
   await textOf(page, ".launch-answer").toMatch(
-    /largest block that launches has \d+ threads.*128 registers that you gave/,
+    /largest block that launches has \d+ threads[^]*128 registers that you gave/,
   );
   await page.evaluate(() => (location.hash = "gpu=A100&driver=570"));
   await textOf(page, ".problem").toContain("r580");

@@ -20,6 +20,11 @@ export function parseCount(text: string): number {
 }
 
 export function parseShape(text: string): Shape {
+  if (/^\d{1,3}(?:,\d{3})+$/.test(text) && text.includes(",0")) {
+    throw new UsageError(
+      `A comma separates the dimensions here, and not thousands. Write ${text.replaceAll(",", "")} for one number, or ${text.replace(/,0*(?=\d)/g, "x")} for a shape.`,
+    );
+  }
   const extents = text
     .split(/[,x]/i)
     .map((part) => (/^\s*\d{1,15}\s*$/.test(part) ? Number(part) : 0));

@@ -8,7 +8,7 @@ import {
   isComplete,
 } from "../../model/package.js";
 import { driversOf, NEWEST_DRIVER } from "../../targets/drivers.js";
-import type { Gpu } from "../../targets/gpus.js";
+import { type Gpu, needsArmHost } from "../../targets/gpus.js";
 import { groupBy } from "../../text/group.js";
 import { type DistinctKernel, isProbe } from "../kernel/identity.js";
 import { GapFinder, type Device, type Gap } from "./gaps.js";
@@ -17,7 +17,7 @@ import { driverForKernel } from "./load-failure.js";
 import { byFatbin, loadedKernel } from "./loaded-kernel.js";
 import { isDumped, resolve, runtimeNeed } from "./resolve.js";
 import { driverNeed, fits, isCode } from "./select-image.js";
-import { VERDICT_OF_CAUSE, worstOf, type Verdict, VERDICTS } from "./verdict.js";
+import { VERDICT_OF_CAUSE, worstOf, type Verdict, VERDICTS, isAtLeast } from "./verdict.js";
 
 /** Which of a package's kernels a GPU gets. */
 export interface Coverage extends Device {
@@ -50,6 +50,14 @@ export function loadedImages({ resolved }: Coverage): Image[] {
 
 /** A kernel is served if the driver loads an image that holds it, from any fatbin. */
 export function coverageOf(inventory: Inventory, device: Device): Coverage {
+  const coverage = coverageOn(inventory, device);
+  // A product that comes only with an Arm processor says what the host is.
+  const isOnArm = !device.machine && !!device.gpu.given && needsArmHost(device.gpu);
+  const mayBeWrong = isOnArm && isAtLeast(coverage.verdict, "likely");
+  return mayBeWrong ? coverageOn(inventory, { ...device, machine: "aarch64" }) : coverage;
+}
+
+function coverageOn(inventory: Inventory, device: Device): Coverage {
   const { gpu, driver, machine } = device;
   const all = resolve(inventory, gpu, driver, machine);
   const loadOf = byFatbin(all);
@@ -208,7 +216,11 @@ function verdictOf(part: Part, isAll: boolean): Verdict {
     resolved.every(({ fatbin }) => fatbin.images.every(({ kind }) => kind === "lto"));
   if (isLto) return "unknown";
   const known = gaps.map(({ cause }) => VERDICT_OF_CAUSE[cause]);
-  if (!isComplete(part)) return worstOf([...known, "unknown"]);
+  if (!isComplete(part) && loads) return worstOf([...known, "unknown"]);
+  // The part that was not read may have code for the GPU, but no other runtime.
+  if (!isComplete(part)) {
+    return gaps.length > 0 && gaps.every(({ cause }) => cause === "driver") ? "no" : "unknown";
+  }
 
   const isListed = resolved.every(({ image, failure }) => failure ?? image!.contents);
   const isFailing = known.includes("partly");

@@ -7,6 +7,8 @@ import { doctorMarkdown, prettyDoctor } from "../../report/doctor.js";
 import { toJson } from "../../report/json.js";
 import { markdown } from "../../report/markdown.js";
 import { prettyDiagnostics } from "../../report/pretty.js";
+import { needsArmHost } from "../../targets/gpus.js";
+import { allGpus } from "../../targets/target.js";
 import { groupBy } from "../../text/group.js";
 import { UsageError } from "../../text/usage-error.js";
 import { withFileOrFolder } from "../folder.js";
@@ -55,9 +57,15 @@ export function addDoctor(program: Command, terminal: Terminal): void {
 
 async function examine(terminal: Terminal, given: string | undefined, flags: Flags): Promise<void> {
   const path = given ?? activeEnvironment();
+  const gpu = flags.gpu ?? (await localGpus(terminal));
   // A Mac has no CUDA, so an environment that is examined there is for another machine.
-  const host = flags.host ?? (process.platform === "darwin" ? undefined : OWN_HOST[process.arch]);
-  const doctor = new Doctor({ ...flags, host, gpu: flags.gpu ?? (await localGpus(terminal)) });
+  const isElsewhere =
+    process.platform === "darwin" || allGpus(gpu).some((each) => each.given && needsArmHost(each));
+  const doctor = new Doctor({
+    ...flags,
+    gpu,
+    host: flags.host ?? (isElsewhere ? undefined : OWN_HOST[process.arch]),
+  });
   const result = await terminal.attempt(path, () =>
     withFileOrFolder(
       terminal,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { ByteSource } from "../../binary/byte-source.js";
 import { pageWith } from "../../report/page.js";
-import { packSurveys } from "../../report/page-data.js";
+import { packSurveys, storedPackage } from "../../report/page-data.js";
 import { surveyInput, isPage } from "../../queries/report.js";
 import { UsageError } from "../../text/usage-error.js";
 import { withFileOrFolder } from "../folder.js";
@@ -59,10 +59,10 @@ async function writeReport(
 
 async function packedSurveyOf(terminal: Terminal, file: string): Promise<string> {
   const survey = await withFileOrFolder(terminal, file, (input, system) =>
-    surveyInput(input, { ...terminal.reading(file), system: system() }),
+    surveyInput(input, { ...terminal.reading(file), system: system() }, storedPackage),
   );
   const errors = survey.packages
-    .flatMap(({ result }) => result.diagnostics)
+    .flatMap(({ overview }) => overview.diagnostics)
     .filter(({ severity }) => severity === "error");
   terminal.noteDiagnostics({ file, diagnostics: errors });
   return packSurveys(survey);

@@ -150,7 +150,7 @@ export function environmentNotes(
       driver < Math.min(needed, compatibility.driver) &&
       describeCompatibility(compatibility, gpu),
     machine !== "aarch64" && isForX86 && needsArmHost(gpu) && ARM_HOST,
-    ...elsewhere.slice(0, 3).map(describeElsewhere),
+    ...elsewhere.slice(-3).map(describeElsewhere),
     elsewhere.length > 3 &&
       `${counted(elsewhere.length - 3, "more part")} of the environment could not be found.`,
   ].filter((note) => note !== false);
@@ -167,7 +167,7 @@ function describeCompatibility(
     : `${what} would stand in for driver r${driver}, if it were first in LD_LIBRARY_PATH.`;
 }
 
-function describeElsewhere(part: Elsewhere): string {
+export function describeElsewhere(part: Elsewhere): string {
   if (part.kind === "passed-over") {
     const paths = listedBriefly(
       part.paths.map((path) => `\`${printable(path)}\``),

@@ -12,6 +12,8 @@ interface Props {
   readonly suggestions?: readonly string[];
   /** The change to the route for a new value, if that is more than the value. */
   readonly changeFor?: (value: string) => RouteChange;
+  /** For text that is pasted or finished: a change in the place of the field's own. */
+  readonly changeForWhole?: (text: string) => RouteChange | undefined;
 }
 
 /** Half of a word is seldom valid, so an error waits for a pause in the typing. */
@@ -26,6 +28,7 @@ export function Field({
   error,
   suggestions,
   changeFor,
+  changeForWhole,
 }: Props): VNode {
   const id = `field-${name}`;
   const hasPaused = useSettled(route[name], ERROR_DELAY_MS) === route[name];
@@ -43,9 +46,21 @@ export function Field({
         spellcheck={false}
         aria-invalid={shown !== undefined}
         aria-describedby={`${id}-error`}
-        onInput={({ currentTarget }) =>
-          amendRoute(changeFor?.(currentTarget.value) ?? { [name]: currentTarget.value })
-        }
+        onPaste={(event) => {
+          // The field would join the lines, and keep what it had.
+          const change = changeForWhole?.(event.clipboardData?.getData("text/plain") ?? "");
+          if (!change) return;
+          event.preventDefault();
+          amendRoute(change);
+        }}
+        onChange={({ currentTarget }) => amendRoute(changeForWhole?.(currentTarget.value) ?? {})}
+        onInput={({ currentTarget: { value }, data }) => {
+          // What is typed a key at a time is not complete yet.
+          const whole = (data?.length ?? 0) > 1;
+          amendRoute(
+            (whole && changeForWhole?.(value)) || (changeFor?.(value) ?? { [name]: value }),
+          );
+        }}
       />
       <p id={`${id}-error`} class="field-error" aria-live="polite">
         {shown && <Prose text={shown} />}

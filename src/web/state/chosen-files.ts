@@ -13,12 +13,34 @@ export function sourceOfFiles(files: readonly File[]): Source | undefined {
 export async function sourceOfDrop({ items, files }: DataTransfer): Promise<Source | undefined> {
   const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (!entries.some(({ isDirectory }) => isDirectory)) return sourceOfFiles([...files]);
-  return (
-    sourceOfPaths((await Promise.all(entries.map(filesBelow))).flat()) ?? {
-      name: entries[0]!.name,
-      files: [],
-    }
+  // Chromium lets a page that was opened from disk read a folder only by its handle. Firefox has no handles.
+  const handles = ([...items] as ItemWithHandle[]).flatMap(
+    (item) => (item.kind === "file" && item.getAsFileSystemHandle?.()) || [],
   );
+  const below =
+    handles.length > 0
+      ? handles.map(async (handle) => filesOfHandle(await handle, ""))
+      : entries.map(filesBelow);
+  return sourceOfPaths((await Promise.all(below)).flat()) ?? { name: entries[0]!.name, files: [] };
+}
+
+type ItemWithHandle = DataTransferItem & {
+  getAsFileSystemHandle?: () => Promise<FileSystemHandle>;
+};
+
+async function filesOfHandle(
+  handle: FileSystemHandle,
+  folder: string,
+): Promise<{ path: string; input: File }[]> {
+  const path = folder + handle.name;
+  if (handle instanceof FileSystemFileHandle) {
+    return isWorthReading(path) ? [{ path, input: await handle.getFile() }] : [];
+  }
+  const below = [];
+  for await (const each of (handle as FileSystemDirectoryHandle).values()) {
+    below.push(filesOfHandle(each, `${path}/`));
+  }
+  return (await Promise.all(below)).flat();
 }
 
 function sourceOfPaths(

@@ -14,6 +14,8 @@ const KEYS = [
   "selected",
   // The way down the treemap.
   "within",
+  // The rules whose diagnostics the user has opened or closed.
+  "toggled",
   "kernel",
   "block",
   "grid",

@@ -1,6 +1,7 @@
+import { givenDriver } from "../../input/options.js";
 import { toDriver } from "../../targets/drivers.js";
-import { capabilityOf } from "../../targets/gpus.js";
-import { toGpu } from "../../targets/target.js";
+import { capabilityOf, type Gpu } from "../../targets/gpus.js";
+import { toGpu, allGpus } from "../../targets/target.js";
 import { UsageError } from "../../text/usage-error.js";
 import type { Device } from "../worker/protocol.js";
 import type { Route, RouteChange } from "./route.js";
@@ -21,21 +22,50 @@ export function typed<T>(text: string, parse: (text: string) => T): Typed<T> {
   }
 }
 
-/** The device that the views answer for. Nothing while a field is not valid, since any answer would be a guess. */
-export function deviceOf({ gpu, show, driver }: Route): Device | undefined {
-  if (typed(gpu, toGpu).error ?? typed(driver, toDriver).error) return undefined;
+/** What the user's two fields name. */
+export interface Devices extends Device {
+  /** All that were typed. `gpu` is the one that a view of one GPU is for. */
+  readonly all: readonly string[];
+}
+
+/** The GPU field is read as `--gpu` is: it may have a list, and lines of nvidia-smi with their driver. */
+export function typedGpus({
+  gpu,
+  driver,
+}: Pick<Route, "gpu" | "driver">): Typed<Pick<Devices, "all" | "driver">> {
+  return typed(gpu, (text) => {
+    const own = givenDriver({ gpu: text })?.toString();
+    const other = typed(driver, toDriver).value;
+    if (own && other && toDriver(own) !== other) {
+      throw new UsageError(
+        `This names driver ${own}, and the Driver field has ${driver.trim()}. Keep one.`,
+      );
+    }
+    return { all: [...new Set(allGpus(text).map(nameOf))], driver: own };
+  });
+}
+
+/** Nothing while a field is not valid, since any answer would be a guess. */
+export function devicesOf(route: Route): Devices | undefined {
+  const { value: { all = [], driver } = {}, error } = typedGpus(route);
+  if (error ?? typed(route.driver, toDriver).error) return undefined;
   return {
-    gpu: typed(show, toGpu).value ? show : gpu.trim() || undefined,
-    driver: driver.trim() || undefined,
+    all,
+    gpu: typed(route.show, toGpu).value ? route.show : all[0],
+    driver: route.driver.trim() || driver,
   };
 }
 
-/** A line of nvidia-smi fills both fields. */
-export function fieldsOfLine(line: string): RouteChange | undefined {
-  // A field has one line, so the header of the CSV runs into its first row.
-  const row = line.replace(/^name,[a-z_, ]*/, "");
-  const gpu = row.includes(",") ? typed(row, toGpu).value : undefined;
-  if (!gpu?.driver) return undefined;
-  const isKnown = typed(gpu.given ?? "", toGpu).value?.sm === gpu.sm;
-  return { gpu: isKnown ? gpu.given! : capabilityOf(gpu.sm), driver: gpu.driver, show: "" };
+/** Text that names a driver beside its GPUs fills both fields. */
+export function fieldsOfLines(text: string): RouteChange | undefined {
+  const { all, driver } =
+    typedGpus({ gpu: text.replace(/^name,.*\n/, ""), driver: "" }).value ?? {};
+  return all && (driver || text.trim().includes("\n"))
+    ? { gpu: all.join(", "), ...(driver && { driver }), show: "" }
+    : undefined;
+}
+
+/** A product that is not known here goes by its capability. */
+function nameOf({ sm, given = "" }: Gpu): string {
+  return typed(given, toGpu).value?.sm === sm ? given : capabilityOf(sm);
 }

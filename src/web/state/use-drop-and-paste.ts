@@ -36,8 +36,8 @@ export function useDropAndPaste({ onOpen, onText, takesPaste }: Receivers): bool
         () => alert("A part of what was dropped cannot be read. Try choosing it with the button."),
       );
     });
-    on("paste", ({ clipboardData }) => {
-      if (!takesPaste) return;
+    on("paste", ({ clipboardData, target }) => {
+      if (!takesPaste || (target as Element).matches?.("input, textarea")) return;
       const [source, text] = [
         sourceOfFiles([...(clipboardData?.files ?? [])]),
         clipboardData?.getData("text/plain"),

@@ -10,6 +10,10 @@ export interface OpenFile {
   readonly opened: Opened;
   /** Set for PTX that the user can edit. */
   readonly text: string | undefined;
+  /** Set for PTX that is too large for that. */
+  readonly isTooLong: boolean;
+  /** Why the editor's latest text could not be read. The rest is then of the text before it. */
+  readonly failure?: string;
 }
 
 /** The package that a view is about. */
@@ -50,9 +54,16 @@ export function useFile(): FileControl {
   }, []);
 
   const read = (client: Client, source: Source, edited?: string): void => {
+    const isTooLong =
+      source instanceof File && source.name.endsWith(".ptx") && source.size > MAX_EDITED_BYTES;
     Promise.all([client.ask("read", source), edited ?? editableText(source)]).then(
-      ([opened, text]) => setState({ kind: "open", file: { client, opened, text } }),
-      ({ message }: Error) => setState({ kind: "failed", name: nameOf(source), message }),
+      ([opened, text]) => setState({ kind: "open", file: { client, opened, text, isTooLong } }),
+      ({ message }: Error) =>
+        setState((last) =>
+          last.kind === "open"
+            ? { ...last, file: { ...last.file, failure: message } }
+            : { kind: "failed", name: nameOf(source), message },
+        ),
     );
   };
   /** Gives false if the user keeps the open text. */

@@ -30,7 +30,8 @@ export function workingDrivers(gpu: GpuCompat): string | null {
 }
 
 /** Solid, hatched and empty, so that it reads without its colours. */
-export function CoverageBar({ gpu: { served, jit, missing } }: Props): VNode | null {
+export function CoverageBar({ gpu: { verdict, served, jit, missing } }: Props): VNode | null {
+  if (verdict === "unknown") return null;
   if (served === null || jit === null || missing === null || served + missing === 0) return null;
   const parts = (
     [

@@ -1,24 +1,14 @@
 import type { VNode } from "preact";
 import { toDriver } from "../../targets/drivers.js";
 import { GPUS } from "../../targets/gpus.js";
-import { toGpu } from "../../targets/target.js";
 import { Card } from "../parts/card.js";
 import { Field } from "../parts/field.js";
-import type { Route, RouteChange } from "../state/route.js";
-import { fieldsOfLine, typed } from "../state/typed.js";
+import type { Route } from "../state/route.js";
+import { fieldsOfLines, typed, typedGpus } from "../state/typed.js";
 
 const PRODUCTS = GPUS.flatMap(({ names }) => names).reverse();
 
 export function DeviceFields({ route }: { readonly route: Route }): VNode {
-  const changeOf =
-    (name: "gpu" | "driver") =>
-    (value: string): RouteChange => {
-      // A line that is typed by hand is not complete yet.
-      const isPasted = Math.abs(value.length - route[name].length) > 1;
-      return (
-        (isPasted && fieldsOfLine(value)) || { [name]: value, ...(name === "gpu" && { show: "" }) }
-      );
-    };
   return (
     <section class="device" aria-label="Your device">
       <Field
@@ -26,9 +16,10 @@ export function DeviceFields({ route }: { readonly route: Route }): VNode {
         name="gpu"
         label="Your GPU"
         placeholder="as nvidia-smi prints it"
-        error={typed(route.gpu, toGpu).error}
+        error={typedGpus(route).error}
         suggestions={PRODUCTS}
-        changeFor={changeOf("gpu")}
+        changeFor={(gpu) => ({ gpu, show: "" })}
+        changeForWhole={fieldsOfLines}
       />
       <Field
         route={route}
@@ -36,7 +27,7 @@ export function DeviceFields({ route }: { readonly route: Route }): VNode {
         label="Driver"
         placeholder="any"
         error={typed(route.driver, toDriver).error}
-        changeFor={changeOf("driver")}
+        changeForWhole={fieldsOfLines}
       />
     </section>
   );

@@ -2,10 +2,10 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { RuleInfo } from "../../lint/rule.js";
 import { withoutParameters } from "../../names/shorten.js";
-import type { Location } from "../../input/file-result.js";
+import type { Location, ReportedEdit } from "../../input/file-result.js";
 import { describeSource, hasLine, insideOf } from "../../report/pretty.js";
 import type { SurveyOverview } from "../../queries/overview.js";
-import type { Severity } from "../../text/diagnostic.js";
+import type { Severity, Fix } from "../../text/diagnostic.js";
 import { groupBy } from "../../text/group.js";
 import { printable } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
@@ -13,24 +13,51 @@ import { showCount, showCounted } from "../parts/numbers.js";
 import { Empty } from "../parts/placeholder.js";
 import { Prose } from "../parts/prose.js";
 import { Status, type Tone } from "../parts/status.js";
-import { hrefTo, toKernel } from "../state/route.js";
+import { hrefTo, toKernel, type Route, amendRoute } from "../state/route.js";
 import type { OpenPackage } from "../state/use-file.js";
-import { Editor, selectIn } from "./editor.js";
+import { applyIn, Editor, selectIn } from "./editor.js";
 
 interface Props {
   readonly file: OpenPackage;
+  readonly route: Route;
   readonly isHidden: boolean;
   readonly onEdit: (text: string) => void;
 }
 
-/** Moves the editor's selection. Absent if there is no editor. */
-type GoTo = ((location: Location) => void) | undefined;
+/** What a diagnostic can do in the editor. Absent if there is none. */
+type Editing =
+  | {
+      readonly goTo: (location: Location) => void;
+      readonly apply: (fix: Fix<ReportedEdit>) => void;
+    }
+  | undefined;
 
 /** What `lint` finds, beside the editor if the text can be edited. */
-export function Diagnostics({ file: { overview, text }, isHidden, onEdit }: Props): VNode {
+export function Diagnostics({
+  file: { overview, text, isTooLong },
+  route,
+  isHidden,
+  onEdit,
+}: Props): VNode {
   const area = useRef<HTMLTextAreaElement>(null);
   const { diagnostics, errors, warnings, omitted, rules } = overview;
-  const goTo: GoTo = text === undefined ? undefined : (to) => selectIn(area.current!, to);
+  const editing: Editing =
+    text === undefined
+      ? undefined
+      : {
+          goTo: (to) => selectIn(area.current!, to),
+          apply: (fix) => applyIn(area.current!, text, fix),
+        };
+  // In the route, so that Back finds the groups as they were.
+  const toggled = route.toggled.split(",").filter(Boolean);
+  const startsOpen = diagnostics.length <= PAGE;
+  const setOpen = (id: string, isOpen: boolean): void =>
+    amendRoute({
+      toggled: [
+        ...toggled.filter((other) => other !== id),
+        ...(isOpen === startsOpen ? [] : [id]),
+      ].join(),
+    });
   const errorsFirst = diagnostics.toSorted(
     (a, b) => Number(b.severity === "error") - Number(a.severity === "error"),
   );
@@ -48,18 +75,24 @@ export function Diagnostics({ file: { overview, text }, isHidden, onEdit }: Prop
           </Empty>
         ) : diagnostics.length === 0 ? (
           <Empty tone="good" title="No errors or warnings">
-            <p class="muted">Headers are checked. Instructions are not.</p>
+            <p class="muted">
+              Headers, calls and variables are checked. Other instructions are not.
+            </p>
           </Empty>
         ) : (
           [...groupBy(errorsFirst, ({ rule }) => rule)].map(([id, own]) => (
             <Group
               key={id}
-              rule={rules.get(id)!}
+              rule={rules[id]!}
               diagnostics={own}
-              isOpen={diagnostics.length <= PAGE}
-              goTo={goTo}
+              isOpen={startsOpen !== toggled.includes(id)}
+              onOpen={(isOpen) => setOpen(id, isOpen)}
+              editing={editing}
             />
           ))
+        )}
+        {isTooLong && text === undefined && (
+          <p class="card-foot">There is no editor, because the text has over 1 MB.</p>
         )}
         {omitted && <p class="card-foot">{showCount(omitted)} more are not shown.</p>}
       </Card>
@@ -74,14 +107,19 @@ interface GroupProps {
   readonly rule: RuleInfo;
   readonly diagnostics: SurveyOverview["diagnostics"];
   readonly isOpen: boolean;
-  readonly goTo: GoTo;
+  readonly onOpen: (isOpen: boolean) => void;
+  readonly editing: Editing;
 }
 
-function Group({ rule, diagnostics, isOpen, goTo }: GroupProps): VNode {
+function Group({ rule, diagnostics, isOpen, onOpen, editing }: GroupProps): VNode {
   const [count, setCount] = useState(PAGE);
   const { severity } = diagnostics[0]!;
   return (
-    <details class="rule-group" open={isOpen}>
+    <details
+      class="rule-group"
+      open={isOpen}
+      onToggle={({ currentTarget: { open } }) => open !== isOpen && onOpen(open)}
+    >
       <summary>
         <Status tone={toneOf(severity)}>{showCounted(diagnostics.length, severity)}</Status>{" "}
         <span class="rule">{rule.id}</span>{" "}
@@ -94,7 +132,7 @@ function Group({ rule, diagnostics, isOpen, goTo }: GroupProps): VNode {
       </p>
       <ol>
         {diagnostics.slice(0, count).map((diagnostic) => (
-          <Diagnostic diagnostic={diagnostic} goTo={goTo} />
+          <Diagnostic diagnostic={diagnostic} editing={editing} />
         ))}
       </ol>
       {diagnostics.length > count && (
@@ -112,10 +150,10 @@ function toneOf(severity: Severity): Tone {
 
 function Diagnostic({
   diagnostic,
-  goTo,
+  editing,
 }: {
   readonly diagnostic: GroupProps["diagnostics"][number];
-  readonly goTo: GoTo;
+  readonly editing: Editing;
 }): VNode {
   const { severity, message, related = [], key, kernel, demangled = kernel, source } = diagnostic;
   return (
@@ -126,17 +164,26 @@ function Diagnostic({
             {printable(withoutParameters(demangled!))}
           </a>
         )}
-        <Place location={diagnostic} goTo={goTo} />
+        <Place location={diagnostic} editing={editing} />
         {source && <span class="muted">{describeSource(source)}</span>}
       </div>
       <p>
         <Prose text={message} />
       </p>
       <Excerpt location={diagnostic} />
+      {editing && diagnostic.fixes && (
+        <div class="fixes">
+          {diagnostic.fixes.map((fix) => (
+            <button class="button" onClick={() => editing.apply(fix)}>
+              <Prose text={fix.title} />
+            </button>
+          ))}
+        </div>
+      )}
       {related.map((other) => (
         <>
           <p>
-            <Prose text={other.message} /> <Place location={other} goTo={goTo} />
+            <Prose text={other.message} /> <Place location={other} editing={editing} />
           </p>
           <Excerpt location={other} />
         </>
@@ -145,12 +192,18 @@ function Diagnostic({
   );
 }
 
-function Place({ location, goTo }: { readonly location: Location; readonly goTo: GoTo }): VNode {
+function Place({
+  location,
+  editing,
+}: {
+  readonly location: Location;
+  readonly editing: Editing;
+}): VNode {
   const text = [insideOf(location), hasLine(location) && `line ${location.line}`]
     .filter(Boolean)
     .join(", ");
-  return goTo ? (
-    <button class="link" onClick={() => goTo(location)}>
+  return editing ? (
+    <button class="link" onClick={() => editing.goTo(location)}>
       {text}
     </button>
   ) : (

@@ -19,20 +19,25 @@ import { GpuPanel } from "./gpu-panel.js";
 import type { ViewProps } from "./workspace.js";
 
 /** Where it runs: every GPU, and the reasons for one of them. */
-export function Gpus({ file, route, device: { gpu: shown, driver } }: ViewProps): VNode {
-  const { value: gpus, error, isPending } = useAnswer(file, "gpus", { driver });
+export function Gpus({ file, route, device: { all, driver } }: ViewProps): VNode {
+  const { value: gpus, error, isPending } = useAnswer(file, "gpus", { driver, own: all });
   const [showsOld, setShowsOld] = useState(false);
   if (!gpus) return <Unanswered error={error} />;
 
-  const own = capabilityFor(route.gpu);
-  const selected = capabilityFor(route.show) ?? own;
+  const own = all.map(capabilityFor);
+  const shown = capabilityFor(route.show) ? [route.show] : all;
+  const selected = shown.map(capabilityFor);
   const isListed = ({ capability, loads }: GpuCompat): boolean =>
-    loads || capability === own || capability === selected || !!toGpu(capability).limits;
+    loads || [...own, ...selected].includes(capability) || !!toGpu(capability).limits;
   const rows = gpus.filter((gpu) => showsOld || isListed(gpu)).reverse();
   return (
     <div class="gpus">
-      {shown ? (
-        <GpuPanel file={file} gpu={shown} driver={driver} />
+      {shown.length > 0 ? (
+        <div class="stack">
+          {shown.map((gpu) => (
+            <GpuPanel file={file} gpu={gpu} driver={driver} />
+          ))}
+        </div>
       ) : (
         <AskForGpu text="Type your GPU above, or select one in the table, to see what loads on it and why." />
       )}
@@ -58,8 +63,8 @@ export function Gpus({ file, route, device: { gpu: shown, driver } }: ViewProps)
               <GpuRow
                 key={gpu.capability}
                 gpu={gpu}
-                isOwn={gpu.capability === own}
-                isSelected={gpu.capability === selected}
+                isOwn={own.includes(gpu.capability)}
+                isSelected={selected.includes(gpu.capability)}
               />
             ))}
           </tbody>

@@ -22,7 +22,7 @@ const LONGEST_REPEATED_NAME = 32;
 
 /** One kernel: its figures, a launch, its parameters, its header and its images. */
 export function Kernel({ file, route, device }: ViewProps): VNode {
-  const asked = { ...device, key: route.kernel };
+  const asked = { gpu: device.gpu, driver: device.driver, key: route.kernel };
   const { value: detail, error, isPending } = useAnswer(file, "kernel", asked);
   const back = (
     <a class="back" href={hrefTo(toView("kernels"))}>
@@ -58,7 +58,11 @@ export function Kernel({ file, route, device }: ViewProps): VNode {
           the figures of the {imageOf(kernel)}.
         </Callout>
       )}
-      <Figures kernel={kernel} />
+      {device.gpu || copies.length === 1 ? (
+        <Figures kernel={kernel} image={imageOf(kernel)} />
+      ) : (
+        <Figures kernel={detail.highest} image={`highest of ${copies.length}`} />
+      )}
       <Launch file={file} route={route} device={device} gpu={device.gpu ?? capability} />
       <div class="columns">
         <Parameters layout={layout} arch={kernel.arch} />
@@ -71,9 +75,15 @@ export function Kernel({ file, route, device }: ViewProps): VNode {
   );
 }
 
-function Figures({ kernel }: { readonly kernel: ListedKernel }): VNode {
+function Figures({
+  kernel,
+  image,
+}: {
+  readonly kernel: ListedKernel;
+  readonly image: string;
+}): VNode {
   const figures = {
-    Image: imageOf(kernel),
+    Image: image,
     Block: showBlock(kernel) ?? "any",
     Cluster: showCluster(kernel) || NO_VALUE,
     Registers: showCount(kernel.registers),

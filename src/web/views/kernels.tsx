@@ -22,7 +22,7 @@ export function Kernels({ file, route, device }: ViewProps): VNode {
     error,
     isPending,
   } = useAnswer(file, "kernels", { search, selected, ...range });
-  const all = file.overview.kernels;
+  const { kernels: all, notLinked } = file.overview;
 
   const sortBy = ({ key, isNumber = false }: KernelColumn): void => {
     const isDescending = key === sort ? !descending : isNumber;
@@ -84,6 +84,8 @@ export function Kernels({ file, route, device }: ViewProps): VNode {
           ? `The figures are those of the images that ${describeGpu(toGpu(gpu))} loads. A kernel that it does not get has none.`
           : "Each figure is the highest of the kernel's images. Type your GPU to see its own."}{" "}
         The budget is the most registers that ptxas may give a thread.
+        {notLinked > 0 &&
+          ` Not listed: ${showCounted(notLinked, "kernel")} that no GPU loads until a program links the code.`}
       </p>
     </section>
   );
@@ -92,7 +94,8 @@ export function Kernels({ file, route, device }: ViewProps): VNode {
 function searchOf(route: Route, device: Device): KernelSearch {
   const column = KERNEL_COLUMNS.find(({ key }) => key === route.sort.replace(/^-/, ""));
   return {
-    ...device,
+    gpu: device.gpu,
+    driver: device.driver,
     text: route.search,
     onlyMissing: device.gpu !== undefined && route.only === "missing",
     sort: column?.key ?? "name",

@@ -74,13 +74,14 @@ export function Launch({ file, route, device, gpu }: ViewProps & { readonly gpu:
       {isValid && value?.curves && result?.launches === false && (
         <p class="card-foot">The launch fails. The charts show only what would fit on an SM.</p>
       )}
+      {isValid && result && <Details result={result} />}
     </Card>
   );
 }
 
 function Verdict({ result }: { readonly result: LaunchResult }): VNode {
   const { verdict, style, rest } = launchVerdict(result);
-  const { diagnostics, assumptions } = result;
+  const { diagnostics } = result;
   return (
     <div class="launch-answer">
       <div class="verdict" role="status">
@@ -101,6 +102,15 @@ function Verdict({ result }: { readonly result: LaunchResult }): VNode {
           {showCounted(result.maxThreads, "thread")}.
         </p>
       )}
+    </div>
+  );
+}
+
+/** Below the charts, so that those are on the first screen. */
+function Details({ result }: { readonly result: LaunchResult }): VNode {
+  const { assumptions } = result;
+  return (
+    <div class="launch-answer">
       {launchFacts(result).map((fact) => (
         <p>
           <Prose text={fact} />

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { worstOf } from "../../analysis/load/verdict.js";
 import type { DoctorGpu } from "../../queries/doctor.js";
 import {
   describeDevice,
@@ -8,108 +9,127 @@ import {
   failureGroups,
   packageTitle,
 } from "../../report/doctor.js";
-import { listedBriefly } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
 import { showCount, showCounted } from "../parts/numbers.js";
 import { Empty, Unanswered } from "../parts/placeholder.js";
 import { capitalized, Prose } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
 import { hrefTo, toPackage } from "../state/route.js";
+import type { Devices } from "../state/typed.js";
 import { useAnswer } from "../state/use-answer.js";
 import type { OpenFile } from "../state/use-file.js";
-import type { Device, Opened } from "../worker/protocol.js";
+import type { Opened } from "../worker/protocol.js";
 import { VERDICT_TONES, VerdictStatus } from "./coverage.js";
 import { AskForGpu } from "./device-fields.js";
 
 interface Props {
   readonly file: OpenFile;
-  readonly device: Device;
+  readonly device: Devices;
 }
 
 /** A folder: the answer of `doctor`, and a row that opens each package. */
-export function Packages({ file, device: { gpu, driver } }: Props): VNode {
-  const { packages, diagnostics } = file.opened;
-  if (packages.length === 0) {
+export function Packages({ file, device }: Props): VNode {
+  const { packages, diagnostics, hasHostProblems, notes } = file.opened;
+  const unread = notes.map((note) => (
+    <p class="muted">
+      <Prose text={note} />
+    </p>
+  ));
+  if (packages.length === 0 && !hasHostProblems) {
     return (
       <div class="card">
         <Empty tone="unknown" title="No GPU code was found">
           <p>
             <Prose text={diagnostics[0]!.message} />
           </p>
+          {unread}
         </Empty>
       </div>
     );
   }
-  if (gpu !== undefined) return <Examined file={file} gpu={gpu} driver={driver} />;
+  if (device.all.length > 0) return <Examined file={file} device={device} />;
   return (
     <div class="gpus">
-      <AskForGpu text="Type your GPU above, to see whether these packages work on it." />
+      <div class="stack">
+        <AskForGpu text="Type your GPU above, to see whether these packages work on it." />
+        {unread}
+      </div>
       <PackageTable opened={file.opened} />
     </div>
   );
 }
 
-function Examined({
-  file,
-  gpu,
-  driver,
-}: {
-  readonly file: OpenFile;
-  readonly gpu: string;
-  readonly driver: string | undefined;
-}): VNode {
+function Examined({ file, device: { all: gpu, driver } }: Props): VNode {
   const {
-    value: answer,
+    value: answers,
     error,
     isPending,
   } = useAnswer({ ...file, index: 0 }, "doctor", { gpu, driver });
-  if (!answer) return <Unanswered error={error} />;
   return (
     <div class="gpus">
-      <Card title={describeDevice(answer)} isBusy={isPending}>
-        <div class="card-body">
-          <div class="verdict" role="status">
-            <Callout tone={VERDICT_TONES[answer.verdict]}>
-              <strong>{capitalized(ENVIRONMENT_VERDICTS[answer.verdict])}</strong>
-            </Callout>
-          </div>
-          {failureGroups(answer).map((group) => (
-            <dl class="problem">
-              <dt>In</dt>
-              <dd class="mono">
-                {group.length > 1
-                  ? listedBriefly(group.map(packageTitle), 3)
-                  : failedLibraries(group[0]!)}
-              </dd>
-              <dt>Why</dt>
-              <dd>
-                <Prose text={`${group[0]!.why}.`} />
-              </dd>
-              <dt>Fix</dt>
-              <dd>
-                <Prose text={group[0]!.fix!} />
-              </dd>
-            </dl>
-          ))}
-          {doctorNotes([answer]).map((note) => (
-            <p class="muted">
-              <Prose text={note} />
-            </p>
-          ))}
-        </div>
-      </Card>
-      <PackageTable opened={file.opened} answer={answer} isBusy={isPending} />
+      <div class="stack">
+        {answers?.map((answer) => <Diagnosis answer={answer} isPending={isPending} />) ?? (
+          <Unanswered error={error} />
+        )}
+      </div>
+      <PackageTable opened={file.opened} answers={answers} isBusy={isPending} />
     </div>
+  );
+}
+
+function Diagnosis({
+  answer,
+  isPending,
+}: {
+  readonly answer: DoctorGpu;
+  readonly isPending: boolean;
+}): VNode {
+  return (
+    <Card title={describeDevice(answer)} isBusy={isPending}>
+      <div class="card-body">
+        <div class="verdict" role="status">
+          <Callout tone={VERDICT_TONES[answer.verdict]}>
+            <strong>{capitalized(ENVIRONMENT_VERDICTS[answer.verdict])}</strong>
+          </Callout>
+        </div>
+        {failureGroups(answer).map((group) => (
+          <dl class="problem">
+            <dt>In</dt>
+            <dd>
+              {group.map((each) => (
+                <div>
+                  <b>{packageTitle(each)}</b>{" "}
+                  <span class="mono muted">{failedLibraries(each)}</span>
+                </div>
+              ))}
+            </dd>
+            <dt>Why</dt>
+            <dd>
+              <Prose text={`${group[0]!.why}.`} />
+            </dd>
+            <dt>Fix</dt>
+            <dd>
+              <Prose text={group[0]!.fix!} />
+            </dd>
+          </dl>
+        ))}
+        {doctorNotes([answer]).map((note) => (
+          <p class="muted">
+            <Prose text={note} />
+          </p>
+        ))}
+      </div>
+    </Card>
   );
 }
 
 function PackageTable({
   opened,
-  answer,
+  answers = [],
   isBusy = false,
 }: {
   readonly opened: Opened;
-  readonly answer?: DoctorGpu;
+  readonly answers?: readonly DoctorGpu[] | undefined;
   readonly isBusy?: boolean;
 }): VNode {
   return (
@@ -118,7 +138,9 @@ function PackageTable({
         <thead>
           <tr>
             <th>Package</th>
-            {answer && <th>Verdict</th>}
+            {answers.map(({ name, capability }) => (
+              <th>{answers.length > 1 ? (name ?? capability) : "Verdict"}</th>
+            ))}
             <th class="number">Kernels</th>
           </tr>
         </thead>
@@ -128,11 +150,17 @@ function PackageTable({
               <th scope="row">
                 <a href={hrefTo(toPackage(index))}>{packageTitle(each)}</a>
               </th>
-              {answer && (
+              {answers.map(({ packages }) => (
                 <td>
-                  <VerdictStatus verdict={answer.packages[index]!.verdict} />
+                  <VerdictStatus
+                    verdict={worstOf(
+                      packages.flatMap((own) =>
+                        packageTitle(own) === packageTitle(each) ? own.verdict : [],
+                      ),
+                    )}
+                  />
                 </td>
-              )}
+              ))}
               <td class="number">{showCount(each.overview.kernels)}</td>
             </tr>
           ))}

@@ -1,21 +1,25 @@
 import type { VNode } from "preact";
+import { type SizeRow, OTHER } from "../../analysis/size/views.js";
 import type { SizeAdvice } from "../../report/sentences/saving.js";
 import { savingOf, sizeSummary } from "../../report/size.js";
 import { describeGpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
-import { printable } from "../../text/phrase.js";
+import { printable, listed } from "../../text/phrase.js";
 import { Card, Scroller } from "../parts/card.js";
 import { showSize } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
 import { capitalized, Prose } from "../parts/prose.js";
-import { hrefTo } from "../state/route.js";
+import { Callout } from "../parts/status.js";
+import { hrefTo, toView } from "../state/route.js";
 import { useAnswer } from "../state/use-answer.js";
 import { Treemap } from "./treemap.js";
 import type { ViewProps } from "./workspace.js";
 
 /** Where the bytes go, from library to architecture to template, and what could go. */
 export function Size({ file, route, device }: ViewProps): VNode {
-  const { value, error, isPending } = useAnswer(file, "size", { gpu: device.gpu });
+  const gpus =
+    device.gpu === undefined || device.all.includes(device.gpu) ? device.all : [device.gpu];
+  const { value, error, isPending } = useAnswer(file, "size", { gpu: gpus });
   if (!value) return <Unanswered error={error} />;
   const { result, tree } = value;
   const [trail, indexes] = [[tree], [] as number[]];
@@ -70,21 +74,71 @@ export function Size({ file, route, device }: ViewProps): VNode {
       <Card
         title="What can go"
         aside={
-          device.gpu ? `if only ${describeGpu(toGpu(device.gpu))} matters` : "with every GPU kept"
+          gpus.length > 0
+            ? `if only ${listed(gpus.map((gpu) => describeGpu(toGpu(gpu))))} ${gpus.length > 1 ? "matter" : "matters"}`
+            : "with every GPU kept"
         }
         isBusy={isPending}
       >
+        {result.diagnostics.map(({ message }) => (
+          <div class="card-body">
+            <Callout tone="warning">
+              <Prose text={message} />
+            </Callout>
+          </div>
+        ))}
         {result.advice.map((advice) => (
           <Advice advice={advice} />
         ))}
         <p class="card-foot">
           {result.advice.length === 0
             ? "Nothing was found that could go."
-            : "The savings overlap, so they do not add up."}{" "}
-          For several GPUs, run <code>ptx-header size</code> with <code>--gpu</code> for each.
+            : "The savings overlap, so they do not add up."}
         </p>
       </Card>
+      <Templates rows={result.templates!} total={tree.bytes} />
     </div>
+  );
+}
+
+function Templates({
+  rows,
+  total,
+}: {
+  readonly rows: readonly SizeRow[];
+  readonly total: number;
+}): VNode {
+  return (
+    <Card title="The largest templates" aside="in all libraries and architectures">
+      <Scroller label="The templates by size">
+        <table class="template-table">
+          <thead>
+            <tr>
+              <th>Template</th>
+              <th class="number">Size</th>
+              <th class="number">Share</th>
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ name, bytes }) => (
+              <tr>
+                <th scope="row">
+                  {name === OTHER ? (
+                    name
+                  ) : (
+                    <a href={hrefTo({ ...toView("kernels"), search: name, sort: "-code" })}>
+                      {printable(name)}
+                    </a>
+                  )}
+                </th>
+                <td class="number">{showSize(bytes)}</td>
+                <td class="number">{((100 * bytes) / total).toFixed(1)}%</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+    </Card>
   );
 }
 

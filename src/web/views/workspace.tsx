@@ -10,9 +10,9 @@ import { Empty } from "../parts/placeholder.js";
 import { Prose } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
 import { hrefTo, type Route, toPackage, toView, VIEWS } from "../state/route.js";
-import { deviceOf } from "../state/typed.js";
+import { type Devices, devicesOf } from "../state/typed.js";
 import type { OpenFile, OpenPackage } from "../state/use-file.js";
-import type { Device, Source } from "../worker/protocol.js";
+import type { Source } from "../worker/protocol.js";
 import { DeviceFields } from "./device-fields.js";
 import { Diagnostics } from "./diagnostics.js";
 import { Gpus } from "./gpus.js";
@@ -32,7 +32,7 @@ interface Props {
 export interface ViewProps {
   readonly file: OpenPackage;
   readonly route: Route;
-  readonly device: Device;
+  readonly device: Devices;
 }
 
 type View = (typeof VIEWS)[number];
@@ -43,7 +43,7 @@ export function Workspace({ file, route, onEdit, onOpen }: Props): VNode {
   const index = isFolder ? parseInt(route.package) : 0;
   const own = packages[index] && { ...file, index, overview: packages[index].overview };
   const view = VIEWS.find((each) => each === route.view) ?? "";
-  const device = deviceOf(route);
+  const device = devicesOf(route);
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     scrollTo(0, 0);
@@ -66,10 +66,18 @@ export function Workspace({ file, route, onEdit, onOpen }: Props): VNode {
       </div>
       <main ref={main} class="workspace" tabIndex={-1}>
         {isFolder && own && <h2 class="package-title">{packageTitle(packages[index]!)}</h2>}
+        {file.failure && (
+          <div role="alert">
+            <Callout tone="bad">
+              <strong>Cannot read this text.</strong> <Prose text={file.failure} /> The answers here
+              are for the text before it.
+            </Callout>
+          </div>
+        )}
         {content()}
         {/* The editor stays in the page, or the browser would forget what there is to undo. */}
         {own && (view === "diagnostics" || own.text !== undefined) && (
-          <Diagnostics file={own} isHidden={view !== "diagnostics"} onEdit={onEdit} />
+          <Diagnostics file={own} route={route} isHidden={view !== "diagnostics"} onEdit={onEdit} />
         )}
       </main>
     </>
@@ -126,7 +134,14 @@ function PackageView({ view, ...props }: ViewProps & { readonly view: View }): V
           <a href={hrefTo(toView("diagnostics"))}>See the diagnostics</a>
         </Callout>
       )}
-      {view !== "" && route.show !== "" && device.gpu === route.show && (
+      {view === "kernels" && device.all.length > 1 && (
+        <nav class="trail" aria-label="Your GPUs">
+          {device.all.map((gpu) =>
+            gpu === device.gpu ? <b>{gpu}</b> : <a href={hrefTo({ show: gpu })}>{gpu}</a>,
+          )}
+        </nav>
+      )}
+      {view !== "" && device.gpu === route.show && !device.all.includes(route.show) && (
         <Callout tone="unknown">
           This is for {describeGpu(toGpu(route.show))}, which you selected in the table.{" "}
           <a href={hrefTo({ show: "" })}>

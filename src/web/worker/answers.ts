@@ -1,7 +1,8 @@
 import type { DistinctKernel } from "../../analysis/kernel/identity.js";
-import type { Inventory } from "../../analysis/load/inventory.js";
+import { inventoryOf } from "../../analysis/load/inventory.js";
 import { byFatbin, loadedKernel } from "../../analysis/load/loaded-kernel.js";
 import { resolve } from "../../analysis/load/resolve.js";
+import type { ReadPackage } from "../../input/environment.js";
 import { DiagnosticList } from "../../input/file-result.js";
 import { fatbinsOf } from "../../model/package.js";
 import { CompatChecker, type GpuCompat } from "../../queries/compat.js";
@@ -11,10 +12,10 @@ import { Sizer } from "../../queries/size.js";
 import { kernelDetail, launchCurves } from "../../queries/kernel-detail.js";
 import { kernelRows, keyedKernels, keyFinder, type SurveyRow } from "../../queries/kernel-rows.js";
 import { sizeTree } from "../../analysis/size/tree.js";
-import type { Surveys } from "../../queries/report.js";
 import type { Gpu } from "../../targets/gpus.js";
 import { toGpu } from "../../targets/target.js";
 import type { HowToGive } from "../../text/how-to-give.js";
+import { fileNameOf } from "../../text/path.js";
 import { quote } from "../../text/phrase.js";
 import { UsageError } from "../../text/usage-error.js";
 import { KernelNames } from "./kernel-names.js";
@@ -44,7 +45,8 @@ const FIELDS = {
 const inField: HowToGive = (option) => `in the ${FIELDS[option]} field`;
 
 /** Each answer comes from the function that the command uses. */
-export function answersFor(survey: Surveys["packages"][number], inventory: Inventory): Answers {
+export function answersFor(survey: ReadPackage): Answers {
+  const inventory = inventoryOf(survey);
   const kernels = keyedKernels(inventory);
   const kernelWith = (key: string): DistinctKernel => {
     if (!kernels.has(key)) throw new UsageError(`this file has no kernel named ${quote(key)}.`);
@@ -52,9 +54,20 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
   };
   const keyOf = keyFinder(kernels);
   const names = new KernelNames(inventory.kernels);
+  /** What tells a kernel from others of its name: its file, or else its number. */
+  const placeOf = ({ key, name, member }: SurveyRow): string | undefined => {
+    if (!kernels.has(`${name}#2`)) return undefined;
+    const others = [...kernels].filter(([other, each]) => other !== key && each.name === name);
+    const file = fileNameOf(member ?? "");
+    const isEnough = others.every(
+      ([, { copies }]) => fileNameOf(copies[0]!.fatbin.member ?? "") !== file,
+    );
+    return isEnough ? file : `${file} ${key.slice(name.length) || "#1"}`.trim();
+  };
   const check = async (device: Device): Promise<readonly GpuCompat[]> =>
     (await new CompatChecker(device, inField).check(survey)).gpus;
 
+  const everyGpu = keepingLast(check);
   const rowsOn = keepingLast((device: Device): SurveyRow[] => {
     const gpu = gpuOf(device);
     return kernelRows(inventory, gpu && { gpu, driver: driverOf(device) });
@@ -64,7 +77,12 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
   );
 
   return {
-    gpus: keepingLast(check),
+    gpus: keepingLast(async ({ driver, own }: Asked<"gpus">) => {
+      const named = own.length > 0 ? await check({ gpu: own.join(), driver }) : [];
+      return (await everyGpu({ driver })).map(
+        (gpu) => named.find(({ capability }) => capability === gpu.capability) ?? gpu,
+      );
+    }),
     async gpu(device) {
       await names.prepare();
       const { missingKernels: _, ...gpu } = (await check(device))[0]!;
@@ -81,7 +99,7 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
       const all = matching(search);
       const rows = all
         .slice(start, start + count)
-        .map((row) => ({ ...row, ...names.of(row.name) }));
+        .map((row) => ({ ...row, ...names.of(row.name), place: placeOf(row) }));
       const at = all.findIndex(({ key }) => key === selected);
       return { total: all.length, start, rows, search, selectedRow: at < 0 ? undefined : at };
     },
@@ -111,9 +129,9 @@ export function answersFor(survey: Surveys["packages"][number], inventory: Inven
       });
       return { result, curves: launchCurves(loaded.definition, gpu, result) };
     },
-    size: keepingLast(async ({ gpu }: Device) => {
+    size: keepingLast(async ({ gpu }: Asked<"size">) => {
       await names.prepare();
-      const sizer = new Sizer({ gpu, by: "arch" });
+      const sizer = new Sizer({ gpu });
       const measured = await sizer.addUp(
         fatbinsOf(survey),
         () => survey,

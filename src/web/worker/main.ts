@@ -1,18 +1,24 @@
 import { inventoryOf } from "../../analysis/load/inventory.js";
 import { ByteSource } from "../../binary/byte-source.js";
+import type { ReadPackage } from "../../input/environment.js";
 import { Folder } from "../../input/folder.js";
-import { Doctor } from "../../queries/doctor.js";
+import { Doctor, type JudgedPackage } from "../../queries/doctor.js";
 import { surveyIn } from "../../report/page.js";
 import { overviewOf } from "../../queries/overview.js";
-import { unpackSurveys } from "../../report/page-data.js";
+import { unpackSurveys, type StoredPackage, unpackPackage } from "../../report/page-data.js";
 import { surveyInput, type Surveys, isPage } from "../../queries/report.js";
-import { UsageError } from "../../text/usage-error.js";
+import { describeElsewhere } from "../../report/sentences/doctor.js";
 import { type Answers, answersFor } from "./answers.js";
 import type { Answer, Asked, Question, Reply, Request, Source } from "./protocol.js";
 
 const PROGRESS_INTERVAL_MS = 80;
 
-let read: { readonly surveys: Surveys; readonly answers: readonly Answers[] } | undefined;
+/** A package of the source. That of a written report is unpacked when it is first asked about. */
+interface Held extends Pick<StoredPackage, "name" | "version" | "overview"> {
+  readonly file: () => Promise<ReadPackage>;
+}
+
+let read: { readonly surveys: Surveys<Held>; readonly answers: Map<number, Answers> } | undefined;
 /** One request at a time, so that none is answered from a survey that is being replaced. */
 let queue = Promise.resolve();
 
@@ -30,38 +36,38 @@ self.onmessage = ({ data: request }: MessageEvent<Request>): void => {
 
 async function answer({ question, asked, about }: Request): Promise<Answer<Question>> {
   // The client's `ask` has checked that the question and its options belong together.
-  if (question === "doctor") {
-    const doctor = new Doctor(asked as Asked<"doctor">);
-    const packages = read!.surveys.packages.map((each) =>
-      doctor.judge(each, read!.surveys.compatibility),
-    );
-    return doctor.report({ ...read!.surveys, packages }).gpus[0]!;
+  if (question === "read") {
+    const surveys = await surveysOf(asked as Source);
+    read = { surveys, answers: new Map() };
+    const { result, isFolder, packages, hosts, elsewhere } = surveys;
+    return {
+      ...result,
+      isFolder,
+      packages: packages.map(({ name, version, overview }) => ({ name, version, overview })),
+      hasHostProblems: hosts.some(({ problems }) => problems.length > 0),
+      notes: elsewhere.map(describeElsewhere),
+    };
   }
-  if (question !== "read") return read!.answers[about]![question](asked as never);
-  const surveys = await surveysOf(asked as Source);
-  const inventories = surveys.packages.map((each) => inventoryOf(each));
-  read = {
-    surveys,
-    answers: surveys.packages.map((each, index) => answersFor(each, inventories[index]!)),
-  };
-  return {
-    ...surveys.result,
-    isFolder: surveys.isFolder,
-    packages: surveys.packages.map((each, index) => ({
-      name: each.name,
-      version: each.version,
-      overview: overviewOf(each, inventories[index]!),
-    })),
-  };
+  const { surveys, answers } = read!;
+  if (question === "doctor") {
+    const [doctor, packages] = [new Doctor(asked as Asked<"doctor">), [] as JudgedPackage[]];
+    for (const { file } of surveys.packages) {
+      packages.push(doctor.judge(await file(), surveys.compatibility));
+    }
+    return doctor.report({ ...surveys, packages }).gpus;
+  }
+  if (!answers.has(about)) answers.set(about, answersFor(await surveys.packages[about]!.file()));
+  return answers.get(about)![question](asked as never);
 }
 
-async function surveysOf(source: Source): Promise<Surveys> {
+async function surveysOf(source: Source): Promise<Surveys<Held>> {
   if ("base64" in source) {
-    return unpackSurveys(source.base64).catch((failure: unknown) => {
-      throw failure instanceof UsageError
-        ? failure
-        : new Error("the results in this page are damaged. Write the report again.");
+    const surveys = await unpackSurveys(source.base64);
+    const packages = surveys.packages.map((each): Held => {
+      let file: Promise<ReadPackage> | undefined;
+      return { ...each, file: () => (file ??= unpackPackage(each)) };
     });
+    return { ...surveys, packages };
   }
   const base64 =
     source instanceof File &&
@@ -74,10 +80,18 @@ async function surveysOf(source: Source): Promise<Surveys> {
     nextAt = performance.now() + PROGRESS_INTERVAL_MS;
     send({ kind: "progress", share: (most = Math.max(most, bytes / total)) });
   };
-  return surveyInput(source instanceof File ? ByteSource.of(source) : Folder.of(source.files), {
-    file: source.name,
-    onProgress,
-  });
+  return surveyInput(
+    source instanceof File ? ByteSource.of(source) : Folder.of(source.files),
+    {
+      file: source.name,
+      onProgress,
+    },
+    (file): Held => ({
+      ...file,
+      overview: overviewOf(file, inventoryOf(file)),
+      file: async () => file,
+    }),
+  );
 }
 
 function send(reply: Reply): void {

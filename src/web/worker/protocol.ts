@@ -28,6 +28,10 @@ export interface Opened extends FileResult {
     readonly version: string | null;
     readonly overview: SurveyOverview;
   }[];
+  /** Whether there is something to say of a package that may have no device code. */
+  readonly hasHostProblems: boolean;
+  /** What was not read. */
+  readonly notes: readonly string[];
 }
 
 /** The user's GPU and driver, as typed. Each is valid if it is there. */
@@ -59,7 +63,8 @@ export interface KernelSearch extends Device {
   readonly descending: boolean;
 }
 
-export type NamedRow = SurveyRow & KernelName;
+/** `place` is for a kernel whose name another has too. */
+export type NamedRow = SurveyRow & KernelName & { readonly place: string | undefined };
 
 /** A run of the rows that match a search. */
 export interface KernelWindow {
@@ -74,9 +79,13 @@ export interface KernelWindow {
 export interface Questions {
   /** Comes first. The others are about the source that was read last. */
   read: [Source, Opened];
-  doctor: [Device & { readonly gpu: string }, DoctorGpu];
-  size: [Device, { readonly result: SizeResult; readonly tree: SizeNode }];
-  gpus: [Pick<Device, "driver">, readonly GpuCompat[]];
+  doctor: [Pick<Device, "driver"> & { readonly gpu: readonly string[] }, readonly DoctorGpu[]];
+  size: [
+    { readonly gpu: readonly string[] },
+    { readonly result: SizeResult; readonly tree: SizeNode },
+  ];
+  /** Every GPU. The user's own are judged by their names, which may tell more than a capability. */
+  gpus: [Pick<Device, "driver"> & { readonly own: readonly string[] }, readonly GpuCompat[]];
   gpu: [Device & { readonly gpu: string }, GpuAnswer];
   kernels: [
     {
