@@ -30,19 +30,18 @@ export const KERNEL_COLUMNS: readonly KernelColumn[] = [
   { key: "code", title: "Code", isNumber: true, cell: (row) => showSize(row.codeBytes) },
 ];
 
-/** As many characters as the narrowest cell has room for. */
-const ROOM = 92;
+/** How many characters the narrowest cell has room for, in two lines or in three smaller ones. */
+const ROOM = { usual: 92, small: 176 } as const;
+const MAX_PLACE = 40;
 
-/** A label ends in what tells its kernel from the others, so one that is too long loses its middle. */
+/** A label has only what tells its kernel from the others, so a long one gets a smaller font before it is cut. */
 function showName({ label, demangled, place }: NamedRow): ComponentChild {
-  const room = ROOM - (place ? Math.min(place.length + 1, ROOM / 2) : 0);
-  const head = Math.floor(room / 4);
-  const shown =
-    label.length > room ? `${label.slice(0, head)}…${label.slice(head + 1 - room)}` : label;
+  const after = place ? ` ${printable(place.slice(-MAX_PLACE))}` : "";
+  const half = (ROOM.small - after.length) >> 1;
   return (
-    <span title={demangled}>
-      {shown}
-      {place && <i class="muted"> {printable(place.slice(1 - ROOM / 2))}</i>}
+    <span title={demangled} class={label.length + after.length > ROOM.usual ? "long" : undefined}>
+      {label.length > 2 * half ? `${label.slice(0, half - 1)}…${label.slice(-half)}` : label}
+      <i class="muted">{after}</i>
     </span>
   );
 }
