@@ -26,7 +26,7 @@ function textOf(json) {
 }
 
 // What each release had and printed. A later one may only add, or correct a wrong result.
-describe.each(["0.1.0", "0.2.0"])("%s", (version) => {
+describe.each(["0.1.0", "0.2.0", "0.3.0"])("%s", (version) => {
   const names = JSON.parse(readFixture(`released/${version}-names.json`));
 
   test.each(records(`released/${version}-runs.jsonl`))(

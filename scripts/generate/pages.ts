@@ -10,6 +10,7 @@ import { DIRECTIVE_GATES, FEATURE_GATES, type Gate } from "../../src/targets/fea
 import { PRODUCTS } from "../../src/targets/gpu-names.js";
 import { capabilityOf, type Gpu, gpuAt, GPUS } from "../../src/targets/gpus.js";
 import { ISAS, releaseOf } from "../../src/targets/toolkits.js";
+import { groupBy } from "../../src/text/group.js";
 
 // The parts of the docs that are read from the code's own tables.
 
@@ -27,23 +28,28 @@ function code(text: string): string {
 }
 
 export function rulesPart(): string {
-  const example = (title: string, text: RuleInfo["valid"]): string[] =>
-    text ? [`// ${title}\n${exampleLines(text).join("\n").replaceAll(inModule(""), "")}`] : [];
+  const example = (title: string, text: RuleInfo["valid"]): string[] => {
+    const source = text && exampleLines(text).join("\n").replaceAll(inModule(""), "");
+    return source
+      ? [source.includes("\n") ? `// ${title}\n${source}` : `${source} // ${title}`]
+      : [];
+  };
   const rules = allRules().filter(({ id }) => isConfigurable(ruleNamed(id)));
 
-  const sections = rules.map((rule) => {
+  const entryOf = (rule: RuleInfo): string[] => {
     const flags = exampleFlags(rule).trim();
     const examples = [
       ...example(flags ? `Invalid with ${flags}` : "Invalid", rule.invalid),
       ...example("Valid", rule.valid),
     ];
     return [
-      `## ${rule.id}`,
-      `${rule.severity === "error" ? "" : `By default: ${rule.severity}. `}${rule.summary} ${rule.explanation}${rule.limit ? ` ${describeLimit(rule)}` : ""}`,
+      `**${code(rule.id)}** ${rule.severity === "error" ? "" : `(by default: ${rule.severity}) `}${rule.summary} ${rule.explanation}${rule.limit ? ` ${describeLimit(rule)}` : ""}`,
       ...(examples.length > 0 ? [`\`\`\`ptx\n${examples.join("\n")}\n\`\`\``] : []),
-    ].join("\n\n");
-  });
-  return sections.join("\n\n");
+    ];
+  };
+  return [...groupBy(rules, ({ id }) => id.split("/")[0])]
+    .flatMap(([group, own]) => [`## ${group}`, ...own.flatMap(entryOf)])
+    .join("\n\n");
 }
 
 export function directivesPart(): string {

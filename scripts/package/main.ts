@@ -12,6 +12,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { FIXTURES } from "../../test/support/fixtures.js";
+import { Packer } from "../../test/support/packer.js";
 import { checkImportSizes } from "./import-sizes.js";
 
 // Installs the package outside the checkout, from its tarball and from a git URL, and uses each
@@ -69,9 +70,10 @@ for (const [name, source] of Object.entries({ tarball, git: `git+${pathToFileURL
   ) {
     throw new Error(`the ${name} install gave:\n${library}${command}`);
   }
+  checkPoolAndServer(project);
   checkImportSizes(project);
   if (name === "tarball") checkCommonJs(project);
-  console.log(`The ${name} install works: command, library and types.`);
+  console.log(`The ${name} install works: command, threads, language server, library and types.`);
 }
 
 /** `require` with types, and the manual's golden test under Jest. */
@@ -88,4 +90,45 @@ void ptx.query.bounds(ptx.buildModule({ target: "sm_90", functions: [{ header, b
   copyFileSync(join(FIXTURES, "producers/nvcc-kernels-sm90.ptx"), join(project, "kernels.ptx"));
   run(project, "npm", "install", "jest@30");
   run(project, "npx", "--no", "--", "jest", "--ci=false", "golden.test.cjs");
+}
+
+/** These two load files of their own from the install. */
+function checkPoolAndServer(project: string): void {
+  const packer = new Packer();
+  const payload = readFileSync(join(FIXTURES, "answers/free.cubin"));
+  const fatbin = packer.fatbin([{ kind: "cubin", sm: 80, payload }]);
+  // Enough for the threads to start.
+  const bytes = Buffer.concat(Array<Buffer>(Math.ceil(2 ** 26 / payload.length)).fill(fatbin));
+  writeFileSync(join(project, "large.so"), packer.elf([{ name: ".nv_fatbin", bytes }]));
+  const verdict = run(
+    project,
+    "npx",
+    "--no",
+    "ptx-header",
+    "doctor",
+    "large.so",
+    "--gpu",
+    "A100",
+    "--host",
+    "x86_64",
+  );
+  if (!verdict.includes(": works")) throw new Error(`doctor gave:\n${verdict}`);
+  run(
+    project,
+    "npx",
+    "--no",
+    "ptx-header",
+    "lint",
+    join(FIXTURES, "producers/nvcc-kernels-sm90.ptx"),
+  );
+
+  const request = JSON.stringify({
+    jsonrpc: "2.0",
+    id: 1,
+    method: "initialize",
+    params: { capabilities: {} },
+  });
+  const script = `(printf 'Content-Length: ${request.length}\\r\\n\\r\\n%s' "$0"; until [ -s answer ]; do sleep 0.1; done) | timeout 60 npx --no ptx-header lsp --stdio > answer; cat answer`;
+  const answer = run(project, "timeout", "90", "sh", "-c", script, request);
+  if (!answer.includes("hoverProvider")) throw new Error(`the language server gave:\n${answer}`);
 }

@@ -34,6 +34,8 @@ export function prettyContainer(
     (hasSeveral || boundsDiffer) && "Each figure is the highest of the kernel's images.",
     boundsDiffer && "A * marks bounds that differ between them.",
     hasSeveral && "Use --gpu for the figures on one GPU.",
+    all.some(({ image, stackBytes }) => image === "cubin" && stackBytes === null) &&
+      "A cubin shows no stack with recursion, or before it is linked. An object's figures here leave out its callees, which `lint` and `launch` add.",
   ].filter(Boolean);
   return asLines([
     `${theme.paint("bold", displayName(file))}: ${counted(images, "image")}, ${counted(names, "kernel")} listed`,

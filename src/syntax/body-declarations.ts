@@ -1,4 +1,5 @@
 import type { StatementCstNode } from "../../grammar/cst.js";
+import { anyPattern, STRING, COMMENT } from "../../grammar/lexical.js";
 import { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import type { PtxFunction, SourceModule, Variable } from "./ast.js";
@@ -40,11 +41,42 @@ export function bodyDeclarations(
         starts[next]!,
         Math.min(starts[next + 1] ?? Infinity, body.end),
       );
-      if (declaration) declarations.push(declaration);
+      if (declaration) {
+        // In a body, the range itself takes the room of one more.
+        const variables = [
+          ...new Set([
+            ...declaration.variables,
+            ...withoutRanges(declaration.variables, text, body),
+          ]),
+        ];
+        declarations.push({ ...declaration, variables });
+      }
     }
     if (declarations.length > 0) found.set(fn, declarations);
   }
   return found;
+}
+
+/** Of `v<4>`, ptxas makes only those of `v0` to `v3` that the code names. */
+export function withoutRanges(
+  variables: readonly Variable[],
+  text: SourceText,
+  scope: Span,
+): Variable[] {
+  return variables.flatMap((variable) => {
+    const [, stem, count] = /^(.*)<(\d+)>$/.exec(variable.name) ?? [];
+    if (stem === undefined) return variable;
+    const words = new Set(
+      text
+        .slice(scope.start, scope.end)
+        .replace(anyPattern([STRING, COMMENT], "g"), " ")
+        .match(/[\w$%]+/g),
+    );
+    const isInRange = (rest: string): boolean => /^\d+$/.test(rest) && Number(rest) < Number(count);
+    return [...words]
+      .filter((word) => word.startsWith(stem) && isInRange(word.slice(stem.length)))
+      .map((name) => ({ ...variable, name }));
+  });
 }
 
 class DeclarationReader {

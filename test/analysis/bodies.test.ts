@@ -92,3 +92,16 @@ test("declarations are found across the chunks of a file, and after a missing br
     );
   }
 });
+
+// The figures are those of ptxas 13.0.
+test.each([
+  ["", ".shared .b32 v<4>;", 12],
+  [".shared .b32 v<4>;", "", 8],
+])(
+  "of a range of shared variables, those that are named count: %j, %j",
+  (outside, inside, bytes) => {
+    const body = `${inside} st.shared.b32 [v1], 1; st.shared.b32 [v3], 1; // v2\n`;
+    const module = parseModule(`.version 8.0\n.target sm_80\n${outside}\n.entry k() { ${body} }`);
+    expect(kernelsOf(module)[0].sharedBytes).toBe(bytes);
+  },
+);

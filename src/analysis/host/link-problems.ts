@@ -59,7 +59,7 @@ function isOwned(object: SharedObject): object is OwnedObject {
 }
 
 /** The major version of the CUDA whose libraries it needs, if their names tell. */
-export function cudaNeededBy({ needed }: SharedObject): number | undefined {
+function cudaNeededBy({ needed }: SharedObject): number | undefined {
   const name = needed.find((each) => knownLibrary(each)?.followsCuda);
   return name === undefined ? undefined : partsOfName(name)!.major;
 }

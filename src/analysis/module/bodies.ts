@@ -1,5 +1,5 @@
 import { linkageOf, type SourceModule, type Variable } from "../../syntax/ast.js";
-import { bodyDeclarations } from "../../syntax/body-declarations.js";
+import { bodyDeclarations, withoutRanges } from "../../syntax/body-declarations.js";
 import { Code } from "../../syntax/code.js";
 import { targetOf } from "../../targets/architectures.js";
 import { wantedFrom } from "../../text/graph.js";
@@ -18,6 +18,8 @@ const DYNAMIC_ALIGN = 16;
 
 /** What a module's bodies say about its kernels. Each search runs once, when a question needs it. */
 export class Bodies {
+  private readonly asRead: SourceModule;
+  /** With a variable for each name of a range that is used. */
   private readonly module: SourceModule;
   /** 1 if the module has no dynamic shared memory. */
   private readonly dynamicAlign: number;
@@ -47,10 +49,16 @@ export class Bodies {
     this.reachOf(targetOf(this.module)?.arch.suffix ? functionsWith(SETMAXNREG, this.module) : []),
   );
 
-  readonly calls = once(() => callsOf(this.module));
+  readonly calls = once(() => callsOf(this.asRead));
 
   constructor(module: SourceModule) {
-    this.module = module;
+    const { variables, text } = module;
+    const whole = { start: 0, end: text.length };
+    const named = variables.flatMap((each) =>
+      isStaticShared(each) ? withoutRanges([each], text, whole) : each,
+    );
+    this.asRead = module;
+    this.module = { ...module, variables: named };
     this.dynamicAlign = module.variables
       .filter(isDynamicShared)
       .reduce((most, { align }) => Math.max(most, align, DYNAMIC_ALIGN), 1);
