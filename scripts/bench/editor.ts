@@ -13,8 +13,7 @@ export async function reportEditor(text: string): Promise<void> {
   const steps: Record<string, () => Promise<unknown>> = {
     "a keystroke, until diagnostics": () =>
       client.change({ range: { start, end: start }, text: " " }).then(() => client.diagnostics()),
-    "hover, right after that": () => client.ask("hover", { position }),
-    "hover again": () => client.ask("hover", { position }),
+    hover: () => client.ask("hover", { position }),
   };
   const times = new Map(Object.keys(steps).map((name) => [name, [] as number[]]));
   for (let round = 0; round < ROUNDS; round++) {

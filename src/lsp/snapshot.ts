@@ -15,7 +15,7 @@ export class Snapshot {
   readonly version: number;
   /** A copy, since the open document changes in place. */
   readonly document: TextDocument;
-  private read: readonly Part[] | undefined;
+  readonly parts: readonly Part[];
   private linted: Promise<readonly ReportedDiagnostic[]> | undefined;
   private lineStarts: number[] | undefined;
 
@@ -24,14 +24,11 @@ export class Snapshot {
     this.project = new Project(uri);
     this.version = version;
     this.document = TextDocument.create(uri, languageId, version, open.getText());
+    this.parts = this.isRead ? partsOf(open.getText()) : [];
   }
 
   get isTooLarge(): boolean {
     return this.document.getText().length > MAX_LENGTH;
-  }
-
-  get parts(): readonly Part[] {
-    return (this.read ??= this.isRead ? partsOf(this.document.getText()) : []);
   }
 
   diagnostics(): Promise<readonly ReportedDiagnostic[]> {

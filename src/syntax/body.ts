@@ -11,7 +11,8 @@ import {
 } from "../../grammar/lexical.js";
 import * as t from "../../grammar/tokens.js";
 import type { Diagnostic } from "../text/diagnostic.js";
-import type { Span } from "../text/span.js";
+import { getOrAdd } from "../text/group.js";
+import { type Span, shifted } from "../text/span.js";
 import type { FunctionHeader, PtxFunction, SourceModule, Variable } from "./ast.js";
 import type { CallStatement, Name } from "./call.js";
 import { lex, placeholder, spanOf } from "./lex.js";
@@ -73,6 +74,8 @@ export function functionsWithCalls(module: SourceModule): PtxFunction[] {
 export class BodyReader {
   private readonly text: SourceModule["text"];
   private readonly parser = RunParser.forBodies();
+  /** Each `.param` so far, with its spans from its own start. A compiler repeats a few before every call. */
+  private readonly declared = new Map<string, readonly BodyStatement[]>();
 
   constructor({ text }: Pick<SourceModule, "text">) {
     this.text = text;
@@ -103,11 +106,29 @@ export class BodyReader {
       }
       at = endOfStatement(source, at);
       const isCall = word === "call" || LABELLED.has(word);
-      if (isCall || DECLARATIONS.has(word)) {
+      if (word === ".param") yield* this.parameters(source.slice(start, at), base + start);
+      else if (isCall || DECLARATIONS.has(word)) {
         const from = LABELLED.has(word) ? (labelled ?? start) : start;
         yield* this.parse(source.slice(from, at), base + from, word, isCall);
       } else if (word.startsWith(".") && !WITHOUT_NAMES.has(word)) yield { kind: "Unknown" };
     }
+  }
+
+  private parameters(source: string, base: number): readonly BodyStatement[] {
+    // An initialiser is read from the module's text, and so needs its true place.
+    if (source.includes("=")) return this.parse(source, base, ".param", false);
+    return getOrAdd(this.declared, source, () => this.parse(source, 0, ".param", false)).map(
+      (statement) =>
+        statement.kind === "Variables"
+          ? {
+              ...statement,
+              variables: statement.variables.map((each) => ({
+                ...each,
+                span: shifted(each.span!, base),
+              })),
+            }
+          : statement,
+    );
   }
 
   /** An error in a declaration is not reported: of a body, only calls are judged. */

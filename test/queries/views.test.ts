@@ -31,7 +31,7 @@ describe("overviewOf", () => {
       kernels: 2,
     });
     const { warnings, rules } = (await ptx(".entry k() .minnctapersm 2 {}")).overview;
-    expect([warnings, ...rules.keys()]).toEqual([1, "header/minnctapersm-alone"]);
+    expect([warnings, ...Object.keys(rules)]).toEqual([1, "header/minnctapersm-alone"]);
   });
 
   test.each(["", "Dear reader,", "\x7FELF"])("finds no code in %j", async (text) => {
