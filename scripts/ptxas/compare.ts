@@ -22,6 +22,8 @@ const ACCIDENTS: Readonly<
     (crashed(assembly) || /(?:Parameter|Return value) register/i.test(assembly.messages)),
   "a crash on .local_maxnreg or .unified": (ptx, assembly) =>
     /\.(?:local_maxnreg|unified) /.test(ptx) && crashed(assembly),
+  "a crash on a call that returns a large array": (ptx, assembly) =>
+    /\.func \([^)]*\[\d+\]\)[^]*\bcall\b/.test(ptx) && crashed(assembly),
   "sm_88 under an older ISA, on 13.0": (ptx, { cubin }, cuda) =>
     !!cubin && cuda === "13.0" && /\.version [78][^]*_88 /.test(ptx),
   "arrays of opaque types before 13.1": (ptx, { cubin, messages }, cuda) =>

@@ -18,7 +18,7 @@ if (enableCompileCache) {
   module.createRequire(bundle)(bundle);
 } else runFromOwnCache();
 
-/** The build writes this cache for its own Node. Without it, Node 20 takes half again as long to start. */
+/** The build writes this cache for its own Node. Without it, Node 20 takes nearly twice as long to start. */
 function runFromOwnCache(): void {
   const source = readFileSync(bundle);
   const path = join(__dirname, `main-${process.version}-${process.platform}-${process.arch}.cache`);
