@@ -2,7 +2,7 @@ import type { HostPackage } from "../analysis/host/host-side.js";
 import type { Elsewhere, Installer } from "../model/host.js";
 import { standsForDriver } from "../targets/cuda-libraries.js";
 import { groupBy } from "../text/group.js";
-import { beside, normalized } from "../text/path.js";
+import { beside, normalized, fileNameOf } from "../text/path.js";
 import { absolutePathOf, type FolderFile, SHARED_LIBRARY, type System, textOf } from "./folder.js";
 import { type Manifest, manifestsOf } from "./manifests.js";
 
@@ -58,29 +58,20 @@ export async function installedIn(
   ).sort();
   const [packages, elsewhere] = [[...own.packages], [...own.elsewhere]];
 
-  const home =
-    /^true$/i.test(setting("include-system-site-packages") ?? "") && `${setting("home") ?? ""}/..`;
-  const below = [
-    `lib/python${python}/site-packages`,
-    `lib64/python${python}/site-packages`,
-    `local/lib/python${python}/dist-packages`,
-    "lib/python3/dist-packages",
-    "../Lib/site-packages",
+  const home = /^true$/i.test(setting("include-system-site-packages") ?? "") && setting("home");
+  const extended = setting("extends-environment");
+  const others = [
+    ...(extended ? [[extended]] : []),
+    ...(home === false ? [] : [siteFoldersOf(home ?? "", python)]),
   ];
-  for (const folders of [
-    setting("extends-environment") ?? [],
-    home ? [below.map((each) => `${home}/${each}`)] : [],
-  ].flat()) {
-    const places = [folders]
-      .flat()
-      .map((folder) => beside(absolutePathOf(config!), folder))
-      .filter((place) => !seen.has(place));
-    const found = places.flatMap((place) =>
-      [(seen.add(place) && system?.filesBelow(place)) || []].filter(({ length }) => length > 0),
-    );
-    if (found.length === 0 && places.length > 0) elsewhere.push({ kind: "system-packages" });
+  for (const folders of others) {
+    const places = folders.map((folder) => beside(absolutePathOf(config!), folder));
+    const found = places
+      .filter((place) => !seen.has(place))
+      .map((place) => system?.filesBelow(place) ?? []);
+    if (found.length > 0 && found.flat().length === 0) elsewhere.push({ kind: "system-packages" });
     for (const base of found) {
-      const more = await installedIn(base, system, seen);
+      const more = await installedIn(base, system, new Set([...seen, ...places]));
       // What the environment has itself comes first on Python's path.
       const names = new Set(packages.map(({ name }) => keyOf(name)));
       packages.push(...more.packages.filter(({ name }) => !names.has(keyOf(name))));
@@ -92,6 +83,17 @@ export async function installedIn(
     elsewhere,
     isEnvironment: own.isEnvironment || !!config,
   };
+}
+
+/** Where the Python that is in the folder `home` has its packages: as it is built, on Debian, and on Windows. */
+function siteFoldersOf(home: string, python: string | undefined): string[] {
+  return [
+    `../lib/python${python}/site-packages`,
+    `../lib64/python${python}/site-packages`,
+    `../local/lib/python${python}/dist-packages`,
+    "../lib/python3/dist-packages",
+    "Lib/site-packages",
+  ].map((folder) => `${home}/${folder}`);
 }
 
 function keyOf(name: string): string {
@@ -138,30 +140,14 @@ class Sorter {
     const tops = new Set(
       rest.flatMap(({ key, path }) => (key === path ? [] : path.split("/")[0]!)),
     );
-    for (const file of [...byPath.values()].filter(
-      ({ path }) => /(?:^|-packages\/)[^/]*\.pth$/.test(path) && manifests.length > 0,
-    )) {
-      // A file of weights has the same ending.
-      const text = file.source.size < 2 ** 16 ? await textOf(file) : "";
-      for (const line of text.includes("\0")
-        ? []
-        : (text.match(/^(?!#|import[ \t]).*\S/gm) ?? [])) {
-        const isInside = !/^(?:\.\.|[a-z]:|\/)/i.test(beside(file.path, line));
-        const found = isInside ? [] : this.system?.filesBelow(beside(absolutePathOf(file), line));
-        // Python passes over a folder that is not there.
-        if (!found && !this.system) {
-          packages.push(
-            unlisted(file.path.replace(/^.*\/|\.pth$/g, ""), [], [{ kind: "unseen", path: line }]),
-          );
-        }
-        // What is installed comes first on Python's path.
-        const isHidden = ({ path }: FolderFile): boolean => tops.has(path.split("/")[0]!);
-        rest.push(
-          ...(found ?? [])
-            .filter((each) => !isHidden(each))
-            .map((each) => ({ ...each, key: absolutePathOf(each) })),
-        );
+    for await (const [file, line] of manifests.length > 0 ? this.outsideFolders() : []) {
+      // Python passes over a folder that is not there, and what is installed comes first on its path.
+      const found = this.system?.filesBelow(beside(absolutePathOf(file), line)) ?? [];
+      for (const each of found.filter(({ path }) => !tops.has(path.split("/")[0]!))) {
+        rest.push({ ...each, key: absolutePathOf(each) });
       }
+      const name = fileNameOf(file.path).slice(0, -".pth".length);
+      if (!this.system) packages.push(unlisted(name, [], [{ kind: "unseen", path: line }]));
     }
     // The files of one kernel of Triton's cache belong together.
     const stemOf = (path: string): string | false =>
@@ -176,6 +162,18 @@ class Sorter {
       packages.push(unlisted(name, files));
     }
     return { packages, elsewhere: this.elsewhere, isEnvironment: manifests.length > 0 };
+  }
+
+  /** Each line of a `.pth` file that adds a folder outside this one to Python's path. */
+  private async *outsideFolders(): AsyncGenerator<[FolderFile, string]> {
+    for (const file of this.byPath.values()) {
+      // A file of weights has the same ending.
+      if (!/(?:^|-packages\/)[^/]*\.pth$/.test(file.path) || file.source.size >= 2 ** 16) continue;
+      for (const line of (await textOf(file)).match(/^(?!#|import[ \t])[^\0\r\n]*[^\0\s]/gm) ??
+        []) {
+        if (/^(?:\.\.|[a-z]:|\/)/i.test(beside(file.path, line))) yield [file, line];
+      }
+    }
   }
 
   private packageOf(manifest: Manifest, all: readonly Manifest[]): InstalledPackage {

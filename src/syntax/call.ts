@@ -1,6 +1,8 @@
 import type { Span } from "../text/span.js";
 import type { FunctionHeader } from "./ast.js";
-import type { ConstantType } from "./constant.js";
+
+/** `invalid` mixes the two, has no number, or divides by 0. `unknown` would need an evaluator. */
+export type ConstantType = "integer" | "float" | "invalid" | "unknown";
 
 /** A name, where a body uses it. */
 export interface Name {

@@ -1,8 +1,6 @@
 import type { IToken } from "chevrotain";
+import type { ConstantType } from "./call.js";
 import * as t from "../../grammar/tokens.js";
-
-/** `invalid` mixes the two, has no number, or divides by 0. `unknown` would need an evaluator. */
-export type ConstantType = "integer" | "float" | "invalid" | "unknown";
 
 /** The type of a constant expression. Source: PTX ISA, "Constant Expression Evaluation". */
 export function constantType(tokens: readonly IToken[]): ConstantType {

@@ -1,7 +1,8 @@
 import { ANY_COMMENT, anyPattern, LINE_MARKER } from "../../grammar/lexical.js";
 import type { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
-import { constantType, type ConstantType } from "./constant.js";
+import type { ConstantType } from "./call.js";
+import { constantType } from "./constant.js";
 import { lex } from "./lex.js";
 import { MAX_HEADER_LENGTH } from "./limits.js";
 

@@ -1,4 +1,4 @@
-import { anyPattern, STRING, COMMENT } from "../../../grammar/lexical.js";
+import { anyPattern, STRING, COMMENT, ANY_COMMENT } from "../../../grammar/lexical.js";
 import { Bodies } from "../../analysis/module/bodies.js";
 import type { SourceModule } from "../../syntax/ast.js";
 import { modulesIn } from "../../syntax/read-modules.js";
@@ -48,12 +48,11 @@ export function cursorAt(parts: readonly Part[], at: number): Cursor | undefined
   if (!part) return undefined;
   const [{ source }, offset] = [part, at - part.offset];
   const line = source.slice(source.lastIndexOf("\n", offset - 1) + 1, offset);
-  const opened = source.lastIndexOf("/*", offset);
-  const isInBlock =
-    opened >= 0 &&
-    !source.slice(opened, offset).includes("*/") &&
-    !/\/\/|"/.test(source.slice(source.lastIndexOf("\n", opened) + 1, opened));
-  if (isInBlock || /\/\/|"/.test(line.replace(/"[^"]*"|\/\*.*?\*\//g, ""))) return undefined;
+  const near = source.slice(Math.max(offset - MAX_STATEMENT, 0), offset);
+  const last = [...near.matchAll(anyPattern([STRING, ANY_COMMENT], "g"))].at(-1);
+  const isOpen =
+    last && last.index + last[0].length === near.length && !/^"|^\/\*[^]*\*\/$/.test(last[0]);
+  if (isOpen || line.replace(/"[^"]*"|\/\*.*?\*\//g, "").includes('"')) return undefined;
   let [start, end] = [offset, offset];
   const isInWord = (index: number): boolean => /[\w$%]/.test(source.charAt(index));
   if (source[end] === "." && !isInWord(start - 1)) end++;
