@@ -24,6 +24,8 @@ export class Snapshot {
     this.project = new Project(uri);
     this.version = version;
     this.document = TextDocument.create(uri, languageId, version, open.getText());
+    // This finds the lines now, which would be most of the time of the first hover.
+    this.document.positionAt(0);
     this.parts = this.isRead ? partsOf(open.getText()) : [];
   }
 

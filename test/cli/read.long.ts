@@ -25,7 +25,14 @@ test.each([
   const cwd = folderWith({ "k.ptx": input });
   const diagnostics = lint(input).map(({ span: _, ...fields }) => fields);
   expect(diagnostics.length).toBeGreaterThan(20);
-  expect(jsonOf("lint k.ptx", { cwd }).diagnostics).toEqual(diagnostics);
+  // The command gives each edit its lines too.
+  const withLines = (fix) => ({
+    ...fix,
+    edits: fix.edits.map((edit) => expect.objectContaining(edit)),
+  });
+  expect(jsonOf("lint k.ptx", { cwd }).diagnostics).toEqual(
+    diagnostics.map((each) => (each.fixes ? { ...each, fixes: each.fixes.map(withLines) } : each)),
+  );
   expect(jsonOf("bounds -", { input }).kernels).toEqual(
     parseModules(input).flatMap((module) => kernelsOf(module)),
   );
