@@ -61,7 +61,8 @@ test("a line that is typed gives its driver, and a second driver is refused", as
   await textOf(page, ".verdict").toContain("No kernel loads");
   await press(page, "Tab");
   expect(await fields(page)).toEqual(["A100", "535"]);
-  await fill(page, "combobox", "Your GPU", "A100, 580");
+  await fill(page, "combobox", "Your GPU", "");
+  await page.type("#field-gpu", "A100, 580");
   await textOf(page, ".field-error").toContain("Keep one");
   expect(await countOf(page, ".verdict")).toBe(0);
 });
