@@ -1,7 +1,7 @@
 import { buildlessName, stableName, withoutVersion } from "../names/build-hash.js";
 import type { LocatedDiagnostic } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
-import { folderOf } from "../text/path.js";
+import { folderOf, fileNameOf } from "../text/path.js";
 import type { BaselineEntry } from "./baseline-format.js";
 import { isWorse } from "./rule.js";
 import { isAssemblerError, RULES } from "./rules.js";
@@ -220,7 +220,7 @@ function subjectOf({ rule, kernel }: Pick<BaselineEntry, "rule" | "kernel">): st
 }
 
 function nameOf(file: string): string {
-  return withoutVersion(file.split("/").at(-1)!);
+  return withoutVersion(fileNameOf(file));
 }
 
 function whereOf({ gpu, arch }: Placed): string {

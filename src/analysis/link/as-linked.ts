@@ -10,6 +10,7 @@ import type { CompiledSymbol } from "../../model/symbol.js";
 import type { GpuArch } from "../../targets/gpu-arch.js";
 import { closure } from "../../text/graph.js";
 import { getOrAdd, groupBy, sum } from "../../text/group.js";
+import { roundUp } from "../kernel/shape.js";
 import { byPreference, fits } from "../load/select-image.js";
 import { comesFromDriver } from "../module/symbols.js";
 
@@ -105,7 +106,7 @@ class ObjectLink {
     return {
       ...kernel,
       sharedBytes: [...shared.values()].reduce(
-        (end, { size, align }) => Math.ceil(end / align) * align + size,
+        (end, { size, align }) => roundUp(end, align) + size,
         kernel.sharedBytes,
       ),
       compiled: {

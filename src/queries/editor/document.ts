@@ -62,7 +62,7 @@ export function cursorAt(parts: readonly Part[], at: number): Cursor | undefined
   return { part, offset, span: { start, end }, word: source.slice(start, end) };
 }
 
-/** The text before a cursor's word, back to a statement that is surely over, and without comments. */
+/** The text before a cursor's word, as much as one statement may take, and without comments. */
 export function textBefore({ part, span }: Cursor): string {
   return withoutComments(part.source.slice(Math.max(span.start - MAX_STATEMENT, 0), span.start));
 }
