@@ -1,3 +1,5 @@
+import { type Diagnostic, error } from "../text/diagnostic.js";
+
 /** The rules under which problems of a binary are reported. src/lint/rules/binary/ explains each. */
 export const BINARY_RULES = {
   damaged: "binary/damaged",
@@ -33,4 +35,10 @@ export async function orError<T>(read: () => Promise<T>): Promise<T | BinaryErro
     if (failure instanceof BinaryError) return failure;
     throw failure;
   }
+}
+
+/** As `orError`, with the error as plain data. */
+export async function orDiagnostic<T>(read: () => Promise<T>): Promise<T | Diagnostic> {
+  const result = await orError(read);
+  return result instanceof BinaryError ? error(result.rule, result.message) : result;
 }

@@ -11,12 +11,19 @@ export class WorkerPool implements Pool {
   readonly size = Math.min(availableParallelism(), MAX_THREADS);
   private workers: Promise<Workers> | undefined;
 
-  async open(task: Task, requests: readonly Request[]): Promise<Opened[]> {
+  async open(task: Task, requests: readonly Request[]): Promise<Opened[][]> {
     // The build puts the worker beside the command's bundle.
     this.workers ??= import("workerpool").then(({ pool }) =>
       pool(join(__dirname, "worker.cjs"), { maxWorkers: this.size, workerType: "thread" }),
     );
-    return (await (await this.workers).exec("open", [task, requests])) as Opened[];
+    // A payload that is a part of a larger buffer has to be copied.
+    const transfer = requests.flatMap(({ images }) =>
+      images.flatMap((each) => {
+        const payload = each && "payload" in each.image && each.image.payload;
+        return payload && payload.length === payload.buffer.byteLength ? payload.buffer : [];
+      }),
+    );
+    return (await (await this.workers).exec("open", [task, requests], { transfer })) as Opened[][];
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,4 @@
-import { BINARY_RULES, BinaryError, orError } from "../binary/binary-error.js";
+import { BINARY_RULES, BinaryError, orError, orDiagnostic } from "../binary/binary-error.js";
 import { ByteSource } from "../binary/byte-source.js";
 import { readCubin } from "../binary/cubin.js";
 import type { FatbinEntry } from "../binary/fatbin.js";
@@ -8,7 +8,7 @@ import { deviceCodeIn } from "../binary/search.js";
 import { platformOf } from "../binary/web-platform.js";
 import type { ImageLabel } from "../model/package.js";
 import { readEmbeddedModule } from "../syntax/read-modules.js";
-import { error, warning } from "../text/diagnostic.js";
+import { error, warning, type Diagnostic } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
 import { counted } from "../text/phrase.js";
 import { Folder } from "./folder.js";
@@ -179,12 +179,13 @@ class ContainerLister {
     };
     if (kind === "lto") return { ...label, state: "listed" };
     if (encoding === "unknown" || kind === "unknown") return { ...label, state: "unreadable" };
-    const load = async (): Promise<PackedImage> => {
-      requirePiece("the image", size);
-      if (encoding !== "stored") this.expansion.add("the image", size);
-      payload.reached(payload.size);
-      return { kind, encoding, size, options, payload: await payload.readAll("the image") };
-    };
+    const load = (): Promise<PackedImage | Diagnostic> =>
+      orDiagnostic(async () => {
+        requirePiece("the image", size);
+        if (encoding !== "stored") this.expansion.add("the image", size);
+        payload.reached(payload.size);
+        return { kind, encoding, size, options, payload: await payload.readAll("the image") };
+      });
     return { ...label, state: "listed", load };
   }
 

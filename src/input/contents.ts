@@ -1,4 +1,10 @@
-import { definitionsOf, kernelHeaders, takesSharedPointer } from "../analysis/kernel/kernels.js";
+import { copyKeyOf } from "../analysis/kernel/identity.js";
+import {
+  definitionsOf,
+  kernelHeaders,
+  takesSharedPointer,
+  listedParameter,
+} from "../analysis/kernel/kernels.js";
 import { Bodies } from "../analysis/module/bodies.js";
 import { comesFromDriver, isExported, symbolsOf } from "../analysis/module/symbols.js";
 import type { Cubin } from "../binary/cubin.js";
@@ -19,6 +25,8 @@ export interface Detail {
   readonly sizes?: boolean | undefined;
   /** Whether the image is a file of its own. */
   readonly isFile?: boolean;
+  /** By `copyKeyOf`: the kernels to leave out, because another image of the fatbin has them. */
+  readonly repeats?: ReadonlySet<string> | undefined;
 }
 
 /** A few are enough to say why a module does not load. */
@@ -35,7 +43,13 @@ export function contentsOfModule(
   detail: Detail,
 ): ImageContents {
   const { functions, variables, text } = module;
-  const kept = functions.filter(isKernel);
+  const kept = functions.filter(
+    (fn) =>
+      isKernel(fn) &&
+      !detail.repeats?.has(
+        copyKeyOf({ ...fn.header, params: fn.header.params.map(listedParameter) }),
+      ),
+  );
   const sourceOf = detail.sources && sourceLinesOf(module);
   const headers = kept.map(({ header }) => header);
   const kernels = definitionsOf(module, bodies, headers).map((kernel, index) => ({
@@ -88,20 +102,22 @@ export function contentsOfModule(
 /** `known` has the parameters and the bounds so far. Most kernels repeat them, and then share them. */
 export function contentsOfCubin(
   cubin: Cubin,
-  { sizes, isFile }: Detail,
+  { sizes, isFile, repeats }: Detail,
   known: Map<string, unknown>,
 ): ImageContents {
   const { kernels, cuda, isLinked, isEmpty, undefinedSymbols } = cubin;
   const shared = <T>(key: string, value: T): T => getOrAdd(known, key, () => value) as T;
   return {
-    kernels: kernels.map((kernel) => ({
-      ...kernel,
-      bounds: shared(JSON.stringify(Object.values(kernel.bounds)), kernel.bounds),
-      params: shared(
-        kernel.params.reduce((key, { offset, size }) => `${key} ${offset} ${size}`, ""),
-        kernel.params,
-      ),
-    })),
+    kernels: kernels
+      .filter((kernel) => !repeats?.has(copyKeyOf(kernel)))
+      .map((kernel) => ({
+        ...kernel,
+        bounds: shared(JSON.stringify(Object.values(kernel.bounds)), kernel.bounds),
+        params: shared(
+          kernel.params.reduce((key, { offset, size }) => `${key} ${offset} ${size}`, ""),
+          kernel.params,
+        ),
+      })),
     cuda,
     errors: [],
     relocatable: !isLinked,

@@ -17,10 +17,13 @@ export interface PackedImage extends Pick<FatbinEntry, "kind" | "encoding" | "si
   readonly payload: Uint8Array;
 }
 
-/** An image that has been listed. A file of its own is parsed by then, since it has no label. */
+/** A file of its own is parsed when it is listed, since it has no label. */
+export type LoadedImage = PackedImage | SourceModule | Cubin;
+
+/** An image that has been listed. */
 export type StoredImage = Image & {
-  /** Absent if its contents cannot be had. It throws a BinaryError, and works only until the next file is listed. */
-  readonly load?: () => Promise<PackedImage | SourceModule | Cubin>;
+  /** Absent if its contents cannot be had. It works only until the next file is listed. */
+  readonly load?: () => Promise<LoadedImage | Diagnostic>;
 };
 
 export type StoredFatbin = Fatbin<StoredImage>;

@@ -1,6 +1,7 @@
-import { isDumped, resolveFatbin, imagesOf } from "../analysis/load/resolve.js";
+import { isDumped, resolveFatbin } from "../analysis/load/resolve.js";
 import { fits } from "../analysis/load/select-image.js";
 import type { Destination } from "../analysis/module/compatibility.js";
+import type { FileLintOptions } from "../lint/overrides.js";
 import type { Fatbin, Image } from "../model/package.js";
 import { DRIVER_FOR_ANY_CUBIN } from "../targets/drivers.js";
 import { GpuArch } from "../targets/gpu-arch.js";
@@ -17,30 +18,59 @@ export interface Question {
   readonly driver?: number | undefined;
   /** Whether it needs what only PTX has, such as types and source lines, beside a cubin that loads. */
   readonly needsPtx?: boolean;
+  /** The user's settings, and the path by which their overrides know the file. */
+  readonly lint?: { readonly options: FileLintOptions; readonly path: string };
 }
 
-/** The images of one file's fatbins that can change the answer, and how much is needed of each. */
+/** How much is needed of an image. */
+export interface Need {
+  /** Only its toolkit and the kernels that its alternatives lack, so that PTX is not linted. */
+  readonly isOutline: boolean;
+  /** Under the user's settings: indexes into their destinations, or only their own rules, or no rule. */
+  readonly judged: readonly number[] | "by own rules" | undefined;
+}
+
+/** The images of one file's fatbins that can change the answer. */
 export function plan<I extends Image>(
   fatbins: readonly Fatbin<I>[],
   question: Question,
-): Map<I, "whole" | "outline"> {
-  const { about, destinations = [], driver, needsPtx } = question;
+): Map<I, Need> {
+  const { destinations = [] } = question;
   // Any image may show a toolkit that such a driver is too old for.
-  const needsRest = about === "verdict" || (driver ?? Infinity) < DRIVER_FOR_ANY_CUBIN;
-  const wholeOf = (fatbin: Fatbin<I>): readonly I[] => {
-    const { images, origin, bare, isLeftOver } = fatbin;
-    if (about === "all" || origin !== "container" || (about === "verdict" && bare)) return images;
-    const loaded = destinations.flatMap((to) =>
-      // The driver passes over a cubin that is too new, which shows only when it is opened.
-      driver ? images.filter((image) => fits(image, to)) : (resolveFatbin(fatbin, to).image ?? []),
-    );
-    const ptx = needsPtx && images.findLast(({ kind }) => kind === "ptx");
-    return about === "linked" && !isLeftOver ? images : ptx ? [...loaded, ptx] : loaded;
-  };
-  return new Map([
-    ...(needsRest ? (imagesOf(fatbins) as I[]) : []).map((image) => [image, "outline"] as const),
-    ...fatbins.flatMap(wholeOf).map((image) => [image, "whole"] as const),
-  ]);
+  const needsRest =
+    question.about === "verdict" || (question.driver ?? Infinity) < DRIVER_FOR_ANY_CUBIN;
+  const asked = question.lint && askedAbout(fatbins, destinations);
+  const needs = new Map<I, Need>();
+  for (const fatbin of fatbins) {
+    const whole = wholeImagesOf(fatbin, question);
+    // The user's own rules read headers, so they need PTX even where each GPU loads a cubin.
+    const modules = fatbin.isLeftOver ? [] : fatbin.images.filter(({ kind }) => kind === "ptx");
+    const forOwnRules = !modules.some((image) => asked?.has(image)) && modules.at(-1);
+    for (const image of needsRest ? fatbin.images : whole) {
+      const judged =
+        asked?.get(image)?.map((to) => destinations.indexOf(to)) ??
+        (image === forOwnRules ? "by own rules" : undefined);
+      needs.set(image, { isOutline: !whole.includes(image), judged });
+    }
+  }
+  return needs;
+}
+
+function wholeImagesOf<I extends Image>(
+  fatbin: Fatbin<I>,
+  { about, destinations = [], driver, needsPtx }: Question,
+): readonly I[] {
+  const { images, origin, bare, isLeftOver } = fatbin;
+  const isAll = { all: true, verdict: bare, linked: !isLeftOver, loaded: false }[about];
+  if (isAll || origin !== "container") return images;
+  const loaded = destinations.flatMap((to) =>
+    // The driver passes over a cubin that is too new, which shows only when it is opened.
+    driver || about === "verdict"
+      ? images.filter((image) => fits(image, to))
+      : (resolveFatbin(fatbin, to).image ?? []),
+  );
+  const modules = needsPtx ? images.filter(({ kind }) => kind === "ptx") : [];
+  return [...loaded, ...modules.slice(about === "verdict" ? 0 : -1)];
 }
 
 /**

@@ -1,16 +1,14 @@
 import { asLinked } from "../analysis/link/as-linked.js";
 import { expandedBytes } from "../analysis/load/select-image.js";
-import { BinaryError, orError } from "../binary/binary-error.js";
 import type { Fatbin, Image, Library, Package } from "../model/package.js";
-import { error } from "../text/diagnostic.js";
-import { getOrAdd, groupBy } from "../text/group.js";
+import { getOrAdd, groupBy, sum } from "../text/group.js";
 import { DiagnosticList, type FileResult } from "./file-result.js";
 import { type AnyInput, sizeOfInput } from "./folder.js";
-import { placeOf, type ReadEvents, type StoredFatbin, type StoredImage } from "./input.js";
+import { placeOf, type ReadEvents, type StoredFatbin } from "./input.js";
 import { listInput } from "./list.js";
-import { type Opened, Opener, type Request, type Task } from "./open.js";
+import { type Opened, Opener, type Request, type Task, type Wanted } from "./open.js";
 import type { ReadOptions } from "./options.js";
-import { askedAbout, plan, type Question } from "./plan.js";
+import { plan, type Question, type Need } from "./plan.js";
 import { launchRecordOf } from "./triton.js";
 
 /** What to open of a file, and what to keep of it. */
@@ -25,22 +23,17 @@ export interface ReadFile extends Package {
   readonly bytes: number | undefined;
 }
 
-/** In expanded bytes: what a thread gets at a time, and what is opened here before one is started. */
+/** In expanded bytes: what a thread gets at a time, and how much there must be before one is started. */
 const JOB_BYTES = 2 ** 23;
 const BEFORE_POOL = 2 ** 25;
 
 /** Fatbins in their order, with the images that are being opened. */
 interface Job {
-  readonly fatbins: StoredFatbin[];
-  readonly requests: Map<StoredImage, Request | Opened>;
-  bytes: number;
-}
-
-interface Running {
-  readonly job: Job;
+  readonly fatbins: readonly StoredFatbin[];
+  readonly requests: readonly Request[];
   /** The problems that listing met before this job. */
-  readonly before: Parameters<ReadEvents["onProblem"]>[];
-  readonly opened: Promise<Opened[]>;
+  readonly before: readonly Parameters<ReadEvents["onProblem"]>[];
+  readonly opened: Promise<Opened[][]>;
 }
 
 export async function readPackage(
@@ -59,7 +52,7 @@ export async function readPackage(
 export class Reader {
   readonly diagnostics: DiagnosticList;
   /** Under the user's settings: how each image is to be judged. */
-  readonly asked = new WeakMap<Image, Request["judged"]>();
+  readonly asked = new WeakMap<Image, Need["judged"]>();
   private readonly reading: Reading;
   private readonly options: ReadOptions;
   private readonly task: Task;
@@ -67,7 +60,6 @@ export class Reader {
   private readonly libraries = new Map<string | null, Omit<Library, "fatbins">>();
   /** A library has each name once for each architecture. It is held only once. */
   private readonly names = new Map<string, string>();
-  private openedBytes = 0;
 
   constructor(reading: Reading, options: ReadOptions, diagnostics = new DiagnosticList(options)) {
     const { about: _a, destinations: _d, ...task } = reading;
@@ -81,7 +73,7 @@ export class Reader {
   /** Each fatbin, with the images opened that the question needs. Threads do not change the order. */
   async *read(input: AnyInput): AsyncGenerator<Fatbin> {
     const { pool, onProgress, record } = this.options;
-    const problems: Running["before"] = [];
+    const problems: Job["before"][number][] = [];
     const events: ReadEvents = {
       onProblem: (...problem) => void problems.push(problem),
       onLibrary: (path, facts) => this.learn(path, facts),
@@ -89,16 +81,21 @@ export class Reader {
       record: record && launchRecordOf(record),
       loadableOnly: this.reading.loadableOnly,
     };
-    const running: Running[] = [];
-    for await (const fatbins of listInput(input, events)) {
-      for await (const job of this.jobsOf(fatbins)) {
-        const requests = [...job.requests.values()].filter((each) => "image" in each);
-        const usesPool = pool && this.isForPool(job, requests);
+    const running: Job[] = [];
+    let plannedBytes = 0;
+    for await (const all of listInput(input, events)) {
+      const needs = plan(all, this.reading);
+      const bytesOf = ({ images }: StoredFatbin): number =>
+        sum(images.filter((image) => image.load && needs.has(image)).map(expandedBytes));
+      plannedBytes += sum(all.map(bytesOf));
+      for (const fatbins of batchesOf(all, bytesOf)) {
+        const requests: Request[] = [];
+        for (const fatbin of fatbins) requests.push(await requestOf(fatbin, needs));
+        const usesPool = pool && plannedBytes > BEFORE_POOL && this.canLeave(requests);
         const opened = usesPool ? pool.open(this.task, requests) : this.opener.open(requests);
         // It is awaited in its turn, and must not count as unhandled until then.
         opened.catch(() => {});
-        running.push({ job, before: problems.splice(0), opened });
-        if (!usesPool) await opened;
+        running.push({ fatbins, requests, before: problems.splice(0), opened });
         yield* this.finish(running, usesPool ? 3 * pool.size : 0);
       }
     }
@@ -124,103 +121,63 @@ export class Reader {
     return this.libraries.set(path, { ...known, ...facts, ...lost }).get(path)!;
   }
 
-  private async *jobsOf(fatbins: readonly StoredFatbin[]): AsyncGenerator<Job> {
-    const { destinations = [], lint } = this.reading;
-    const planned = plan(fatbins, this.reading);
-    const asked = lint && askedAbout(fatbins, destinations);
-    let job: Job = { fatbins: [], requests: new Map(), bytes: 0 };
-    for (const fatbin of fatbins) {
-      const { images, member, record, bare, host, isLeftOver } = fatbin;
-      // The user's own rules read headers, so they need PTX even where each GPU loads a cubin.
-      const modules = isLeftOver ? [] : images.filter(({ kind }) => kind === "ptx");
-      const forOwnRules = !modules.some((image) => asked?.has(image)) && modules.at(-1);
-      for (const stored of images.filter((image) => image.load && planned.has(image))) {
-        const image = await orError(stored.load!);
-        const judged =
-          asked?.get(stored)?.map((to) => destinations.indexOf(to)) ??
-          (stored === forOwnRules ? "by own rules" : undefined);
-        job.requests.set(
-          stored,
-          image instanceof BinaryError
-            ? { problem: error(image.rule, image.message) }
-            : {
-                image,
-                member,
-                record,
-                isFile: !!bare && !host,
-                isOutline: planned.get(stored) === "outline",
-                judged,
-              },
-        );
-        job.bytes += expandedBytes(stored);
-      }
-      job.fatbins.push(fatbin);
-      if (job.bytes < JOB_BYTES) continue;
-      yield job;
-      job = { fatbins: [], requests: new Map(), bytes: 0 };
-    }
-    if (job.fatbins.length > 0) yield job;
-  }
-
   /** What is parsed already cannot leave this thread, and neither can a function of the user's. */
-  private isForPool({ bytes }: Job, requests: readonly Request[]): boolean {
-    const canLeave =
-      requests.length > 0 &&
-      requests.every(({ image }) => "payload" in image) &&
-      !this.task.lint?.options.customRules?.length;
-    return canLeave && (this.openedBytes += bytes) > BEFORE_POOL;
+  private canLeave(requests: readonly Request[]): boolean {
+    const wanted = requests.flatMap(({ images }) => images.filter((each) => !!each));
+    return (
+      wanted.length > 0 &&
+      wanted.every(({ image }) => "payload" in image) &&
+      !this.task.lint?.options.customRules?.length
+    );
   }
 
   /** Waits for the oldest jobs, until only `keep` are left. */
-  private async *finish(running: Running[], keep: number): AsyncGenerator<Fatbin> {
+  private async *finish(running: Job[], keep: number): AsyncGenerator<Fatbin> {
     while (running.length > keep) {
-      const { job, before, opened } = running.shift()!;
+      const { fatbins, requests, before, opened } = running.shift()!;
       for (const problem of before) this.diagnostics.addProblem(...problem);
-      yield* this.fatbinsOf(job, await opened);
+      for (const [at, results] of (await opened).entries()) {
+        const fatbin = fatbins[at]!;
+        const images = fatbin.images.map(({ load: _, ...listed }, index) =>
+          this.imageOf(fatbin, listed, results[index], requests[at]!.images[index]),
+        );
+        yield { ...fatbin, images };
+      }
     }
   }
 
-  private *fatbinsOf({ fatbins, requests }: Job, results: Opened[]): Generator<Fatbin> {
-    const next = results.values();
-    for (const fatbin of fatbins) {
-      const images = fatbin.images.map((stored): Image => {
-        const { load: _, ...listed } = stored;
-        const request = requests.get(stored);
-        if (!request) return listed;
-        const opened = "image" in request ? next.next().value! : request;
-        if ("problem" in opened) {
-          this.learn(fatbin.library, { isComplete: false });
-          this.diagnostics.addProblem(opened.problem, { member: fatbin.member, image: listed });
-          return { ...listed, state: "unreadable", contents: undefined };
-        }
-        this.diagnostics.addReported(opened.diagnostics, placeOf(fatbin, listed));
-        for (const kernel of opened.contents.kernels as readonly { name: string }[]) {
-          kernel.name = getOrAdd(this.names, kernel.name, () => kernel.name);
-        }
-        const image = { ...listed, state: "opened", contents: opened.contents } as const;
-        this.asked.set(image, (request as Request).judged);
-        return image;
-      });
-      const isOutline = (index: number): boolean =>
-        !!(requests.get(fatbin.images[index]!) as Request | undefined)?.isOutline;
-      yield { ...fatbin, images: withoutRepeats(images, isOutline) };
+  private imageOf(fatbin: Fatbin, listed: Image, opened: Opened, need: Need | undefined): Image {
+    if (!opened) return listed;
+    if ("rule" in opened) {
+      this.learn(fatbin.library, { isComplete: false });
+      this.diagnostics.addProblem(opened, { member: fatbin.member, image: listed });
+      return { ...listed, state: "unreadable", contents: undefined };
     }
+    this.diagnostics.addReported(opened.diagnostics, placeOf(fatbin, listed));
+    for (const kernel of opened.contents.kernels as readonly { name: string }[]) {
+      kernel.name = getOrAdd(this.names, kernel.name, () => kernel.name);
+    }
+    const image = { ...listed, state: "opened", contents: opened.contents } as const;
+    this.asked.set(image, need!.judged);
+    return image;
   }
 }
 
-/** An outline keeps only the kernels that the whole images lack. The rest would be most of the memory. */
-function withoutRepeats(
-  images: readonly Image[],
-  isOutline: (index: number) => boolean,
-): readonly Image[] {
-  if (!images.some((_, index) => isOutline(index))) return images;
-  const whole = images.flatMap(({ contents }, index) =>
-    isOutline(index) ? [] : (contents?.kernels ?? []),
-  );
-  const known = new Set(whole.map(({ name }) => name));
-  return images.map((image, index) => {
-    if (!image.contents || !isOutline(index)) return image;
-    const kernels = image.contents.kernels.filter(({ name }) => !known.has(name));
-    return { ...image, contents: { ...image.contents, kernels } };
-  });
+function* batchesOf<T>(items: readonly T[], bytesOf: (item: T) => number): Generator<T[]> {
+  let [start, bytes] = [0, 0];
+  for (const [index, item] of items.entries()) {
+    if ((bytes += bytesOf(item)) < JOB_BYTES && index + 1 < items.length) continue;
+    yield items.slice(start, index + 1);
+    [start, bytes] = [index + 1, 0];
+  }
+}
+
+async function requestOf(fatbin: StoredFatbin, needs: ReadonlyMap<Image, Need>): Promise<Request> {
+  const images: (Wanted | undefined)[] = [];
+  for (const image of fatbin.images) {
+    const need = needs.get(image);
+    images.push(need && image.load && { ...need, image: await image.load() });
+  }
+  const { member, record, bare, host } = fatbin;
+  return { member, record, isFile: !!bare && !host, images };
 }

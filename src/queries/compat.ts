@@ -153,7 +153,12 @@ export class CompatChecker {
   }
 
   read(input: AnyInput, options: ReadOptions): Promise<ReadFile> {
-    return readPackage(input, { about: "all", reports: "assembly" }, options);
+    const { gpus: destinations, driver } = this;
+    return readPackage(
+      input,
+      { about: "verdict", destinations, driver, needsPtx: true, reports: "assembly" },
+      options,
+    );
   }
 
   async check(file: ReadFile): Promise<CompatResult> {

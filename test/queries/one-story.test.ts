@@ -68,6 +68,47 @@ test.each(BINARIES)("every command tells one story of %s", async (file) => {
   }
 });
 
+const ptxFor = (sm, entries) => ({
+  kind: "ptx",
+  sm,
+  payload: Buffer.from(`.version 8.8\n.target sm_${sm}\n.address_size 64\n${entries}\n`),
+});
+const WORK = "{ trap; }";
+
+test.each([
+  {
+    what: "its parameters",
+    gpus: ["A100"],
+    verdict: "yes",
+    fatbins: [
+      [
+        ptxFor(80, `.visible .entry k(.param .u32 n) ${WORK}`),
+        ptxFor(90, `.visible .entry k(.param .u64 n) ${WORK}`),
+      ],
+      [ptxFor(90, `.visible .entry k(.param .u64 n) ${WORK}`)],
+    ],
+  },
+  {
+    what: "whether it does any work",
+    gpus: ["A100", "H100"],
+    verdict: "partly",
+    fatbins: [
+      [ptxFor(80, `.visible .entry other() ${WORK}`)],
+      [ptxFor(90, ".visible .entry k() { ret; }"), ptxFor(100, `.visible .entry k() ${WORK}`)],
+    ],
+  },
+])("an image that does not load counts where a kernel differs in $what", async (row) => {
+  const packer = new Packer();
+  const bytes = Buffer.concat(row.fatbins.map((images) => packer.fatbin(images)));
+  const [survey] = (await surveyInput(sourceOf(bytes), {})).packages;
+  const gpu = row.gpus;
+  expect([
+    coverageOf(inventoryOf(survey), { gpu: toGpu("A100") }).verdict,
+    (await query.compat(bytes, { gpu })).gpus[0].verdict,
+    (await new Doctor({ gpu }).examine(sourceOf(bytes), {})).gpus[0].verdict,
+  ]).toEqual([row.verdict, row.verdict, row.verdict]);
+});
+
 test("threads change nothing in the result", async () => {
   const packer = new Packer();
   const cubin = bytesOf("answers/spills.cubin");

@@ -50,7 +50,15 @@ export function distinctKernels(fatbins: readonly Fatbin[]): DistinctKernel[] {
 
 /** The sizes of the parameters that a cubin would record, as text to compare. */
 export function sizesOf({ params }: Pick<KernelDefinition, "params">): string {
-  return params.flatMap(({ hidden, size }) => (hidden || size === 0 ? [] : size)).join();
+  return params.reduce(
+    (text, { hidden, size }) => (hidden || size === 0 ? text : `${text}${size},`),
+    "",
+  );
+}
+
+/** Equal for the copies of a kernel, unless they differ in their parameters. */
+export function copyKeyOf(kernel: Pick<KernelDefinition, "name" | "params">): string {
+  return `${kernel.name} ${sizesOf(kernel)}`;
 }
 
 /**

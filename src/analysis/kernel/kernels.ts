@@ -64,7 +64,7 @@ function doesNothing({ text }: SourceModule, { start, end }: Span): boolean {
   return /^\{(?:ret;|exit;)?\}$/.test(text.slice(start, end).replace(NO_INSTRUCTION, ""));
 }
 
-function listedParameter(param: Parameter): ListedParameter {
+export function listedParameter(param: Parameter): ListedParameter {
   const { name, type, hidden = false, ptr, pointeeAlign = null, length = null } = param;
   return {
     name,

@@ -1,6 +1,6 @@
 import type { ListedKernel } from "../../model/kernel.js";
 import { getOrAdd } from "../../text/group.js";
-import { sizesOf } from "./identity.js";
+import { copyKeyOf } from "./identity.js";
 import { withTypes } from "./kernels.js";
 
 /** A kernel with the worst figures that it has in any of its images. */
@@ -22,16 +22,19 @@ const FIGURES = [
 /** The copies that a library has of one kernel, one for each architecture, as one row. */
 export function mergedKernel(copies: readonly (ListedKernel | KernelRow)[]): KernelRow {
   const first = copies[0]!;
-  const boundsDiffer = copies.some(
-    (copy) => ("boundsDiffer" in copy && copy.boundsDiffer) || boundsOf(copy) !== boundsOf(first),
-  );
+  const boundsDiffer =
+    copies.some((copy) => "boundsDiffer" in copy && copy.boundsDiffer) ||
+    new Set(copies.map(boundsOf)).size > 1;
   const merged = { ...withTypes(first, copies), boundsDiffer };
-  for (const figure of FIGURES) {
-    const values = copies.flatMap((copy) => copy[figure] ?? []);
-    if (values.length > 0) merged[figure] = values.reduce((a, b) => Math.max(a, b));
+  for (const copy of copies) {
+    for (const figure of FIGURES) {
+      if ((copy[figure] ?? -1) > (merged[figure] ?? -1)) merged[figure] = copy[figure]!;
+    }
+    if ((copy.occupancy ?? Infinity) < (merged.occupancy ?? Infinity)) {
+      merged.occupancy = copy.occupancy!;
+    }
   }
-  const occupancies = copies.flatMap(({ occupancy }) => occupancy ?? []);
-  return occupancies.length > 0 ? { ...merged, occupancy: Math.min(...occupancies) } : merged;
+  return merged;
 }
 
 /** Merges kernels as they are read, since a library has too many copies to hold. */
@@ -49,7 +52,7 @@ export class KernelMerger {
   add(kernels: readonly ListedKernel[]): void {
     for (const kernel of kernels) {
       const rows = getOrAdd(this.members, kernel.member, () => new Map());
-      const key = `${kernel.name} ${sizesOf(kernel)}`;
+      const key = copyKeyOf(kernel);
       const earlier = rows.get(key);
       this.hasMerged ||= earlier !== undefined;
       rows.set(key, mergedKernel(earlier ? [earlier, kernel] : [kernel]));
