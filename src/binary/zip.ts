@@ -3,15 +3,13 @@ import {
   WARNING_PREPENDED_DATA,
   WARNING_TRAILING_CENTRAL_DIRECTORY_DATA,
   ZipReader,
-  type Entry,
-  type FileEntry,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { printable } from "../text/phrase.js";
-import { BINARY_RULES, BinaryError, damaged } from "./binary-error.js";
+import { BINARY_RULES, BinaryError, damaged, orError } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
 import { gunzip } from "./gzip.js";
 import type { Member } from "./member.js";
-import { dataOffset, withNewDirectory } from "./zip-directory.js";
+import { type ZipEntry, readZipHeader } from "./zip-header.js";
 
 // This file is loaded on first use, with the zip library.
 
@@ -29,64 +27,56 @@ const METHODS = { stored: 0, deflate: 8 } as const;
 
 /** The members of a zip file or a wheel. None is inflated before its data is asked for. */
 export async function* zipMembers(source: ByteSource): AsyncGenerator<Member> {
-  let stored = 0;
   let hidesMember = false;
-  for await (const { entry, reader } of entriesOf(source)) {
-    // Members that share their data are how a small file makes work without end.
-    if ((stored += entry.compressedSize) > reader.size) {
-      throw damaged("the members of the zip file overlap, or are larger than the file");
-    }
-    if (entry.directory) continue;
-    if (entry.uncompressedSize === 0) {
-      // A member that is really empty has a checksum of 0.
-      hidesMember ||= Boolean(entry.signature);
-      if (!entry.signature) yield { name: entry.filename, data: ByteSource.of(new Uint8Array(0)) };
-      continue;
-    }
+  for await (const entry of entriesOf(source)) {
     const { filename: name, uncompressedSize: size, compressedSize: packedBytes } = entry;
-    yield { name, size, packedBytes, data: inflate(entry, reader.source) };
+    if (size > 0) yield { name, size, packedBytes, data: inflate(entry, source) };
+    // A member that is really empty has a checksum of 0.
+    else if (entry.signature) hidesMember = true;
+    else if (!name.endsWith("/")) yield { name, data: ByteSource.of(new Uint8Array(0)) };
   }
   if (hidesMember) throw damaged("the zip directory gives a member a wrong size");
 }
 
-interface Listed {
-  readonly entry: Entry;
-  readonly reader: SourceReader;
-}
-
-/** If the directory is lost, the members that can still be found come before the error. */
-async function* entriesOf(source: ByteSource): AsyncGenerator<Listed> {
-  let hasDirectory = false;
-  try {
-    for await (const listed of directoryOf(source)) {
-      hasDirectory = true;
-      yield listed;
-    }
-  } catch (failure) {
-    if (!hasDirectory && failure instanceof BinaryError) {
-      yield* directoryOf(await withNewDirectory(source));
-    }
-    throw failure;
-  }
-}
-
 /** One at a time, since an entry takes far more memory than its record. */
-async function* directoryOf(source: ByteSource): AsyncGenerator<Listed> {
+async function* entriesOf(source: ByteSource): AsyncGenerator<ZipEntry> {
   const reader = new SourceReader(source);
   const zip = new ZipReader(reader, OPTIONS);
+  let [count, stored] = [0, 0];
   try {
-    for await (const entry of zip.getEntriesGenerator()) yield { entry, reader };
+    for await (const entry of zip.getEntriesGenerator()) {
+      count++;
+      // Members that share their data are how a small file makes work without end.
+      if ((stored += entry.compressedSize) > source.size) break;
+      if (!entry.directory) yield entry;
+    }
     const doubt = zip.warnings?.find(({ reason }) => LOSES_MEMBERS.includes(reason));
     if (doubt) throw new Error(doubt.reason);
   } catch (failure) {
-    reader.rethrow("the zip directory cannot be read", failure);
+    if (reader.failure) throw reader.failure;
+    if (count === 0) yield* entriesByHeaders(source);
+    const cause = printable(failure instanceof Error ? failure.message : String(failure));
+    throw damaged(`the zip directory cannot be read${cause && ` (${cause})`}`);
+  }
+  if (stored > source.size) {
+    throw damaged("the members of the zip file overlap, or are larger than the file");
+  }
+}
+
+/** A zip that is cut has lost its directory, which was at its end. */
+async function* entriesByHeaders(zip: ByteSource): AsyncGenerator<ZipEntry> {
+  for (let at = 0; ;) {
+    const header = await orError(() => readZipHeader(zip, at));
+    if (header instanceof BinaryError || !header.entry) return;
+    yield header.entry;
+    at = header.dataAt + header.entry.compressedSize;
   }
 }
 
 class SourceReader extends Reader<ByteSource> {
-  readonly source: ByteSource;
+  private readonly source: ByteSource;
   /** An error of the disk or of an outer archive, which is not this file's damage. */
-  private failure: unknown;
+  failure: unknown;
 
   constructor(source: ByteSource) {
     super(source);
@@ -102,11 +92,6 @@ class SourceReader extends Reader<ByteSource> {
       throw (this.failure = failure);
     }
   }
-
-  rethrow(what: string, failure: unknown): never {
-    const cause = printable(failure instanceof Error ? failure.message : String(failure));
-    throw this.failure ?? damaged(cause ? `${what} (${cause})` : what);
-  }
 }
 
 const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff);
@@ -116,17 +101,18 @@ const MAX_STORED_BLOCK = 0xffff;
  * A member and its checksum are what a gzip stream holds, so the platform's own decoder inflates
  * and checks it. That is several times as fast as the zip library's streams.
  */
-async function* inflate(entry: FileEntry, zip: ByteSource): AsyncGenerator<Uint8Array> {
+async function* inflate(entry: ZipEntry, zip: ByteSource): AsyncGenerator<Uint8Array> {
   const { encrypted, compressionMethod: method, offset, compressedSize, uncompressedSize } = entry;
   if (encrypted || (method !== METHODS.stored && method !== METHODS.deflate)) {
     const why = encrypted ? "encrypted" : `compressed with method ${method}, and not with deflate`;
     const message = `this member is ${why}. Unpack the archive first.`;
     throw new BinaryError(BINARY_RULES.unreadable, message);
   }
-  const data = zip.slice(await dataOffset(zip, offset), compressedSize, "a member of the zip file");
+  const data = zip.upTo((await readZipHeader(zip, offset)).dataAt, compressedSize);
   async function* asGzip(): AsyncGenerator<Uint8Array> {
     yield GZIP_HEADER;
     yield* method === METHODS.stored ? storedBlocks(data) : data.chunks();
+    if (data.size < compressedSize) throw damaged("the zip file ends inside this member");
     yield new Uint8Array(Uint32Array.of(entry.signature ?? 0, uncompressedSize).buffer);
   }
   yield* gunzip(data, asGzip());
