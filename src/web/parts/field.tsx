@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { amendRoute, type Route, type RouteChange, type RouteKey } from "../state/route.js";
 import { useSettled } from "../state/use-settled.js";
-import { Prose } from "./prose.js";
+import { sentence } from "./prose.js";
 
 interface Props {
   readonly route: Route;
@@ -63,7 +63,7 @@ export function Field({
         }}
       />
       <p id={`${id}-error`} class="field-error" aria-live="polite">
-        {shown && <Prose text={shown} />}
+        {shown && sentence(shown)}
       </p>
       {suggestions && (
         <datalist id={`${id}-list`}>

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { Icon } from "./icon.js";
-import { Prose } from "./prose.js";
+import { sentence } from "./prose.js";
 import type { Tone } from "./status.js";
 
 interface Props {
@@ -31,9 +31,7 @@ export function Unanswered({ error }: { readonly error: string | undefined }): V
   }
   return (
     <Empty tone="bad" title="There is no answer">
-      <p>
-        <Prose text={error} />
-      </p>
+      <p>{sentence(error)}</p>
     </Empty>
   );
 }

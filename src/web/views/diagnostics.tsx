@@ -11,7 +11,7 @@ import { printable } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
 import { showCount, showCounted } from "../parts/numbers.js";
 import { Empty } from "../parts/placeholder.js";
-import { Prose } from "../parts/prose.js";
+import { sentence } from "../parts/prose.js";
 import { Status, type Tone } from "../parts/status.js";
 import { hrefTo, toKernel, type Route, amendRoute } from "../state/route.js";
 import type { OpenPackage } from "../state/use-file.js";
@@ -122,13 +122,10 @@ function Group({ rule, diagnostics, isOpen, onOpen, editing }: GroupProps): VNod
     >
       <summary>
         <Status tone={toneOf(severity)}>{showCounted(diagnostics.length, severity)}</Status>{" "}
-        <span class="rule">{rule.id}</span>{" "}
-        <span class="muted">
-          <Prose text={rule.summary} />
-        </span>
+        <span class="rule">{rule.id}</span> <span class="muted">{sentence(rule.summary)}</span>
       </summary>
       <p class="explanation">
-        <b>Rule:</b> <Prose text={rule.explanation} />
+        <b>Rule:</b> {sentence(rule.explanation)}
       </p>
       <ol>
         {diagnostics.slice(0, count).map((diagnostic) => (
@@ -167,15 +164,13 @@ function Diagnostic({
         <Place location={diagnostic} editing={editing} />
         {source && <span class="muted">{describeSource(source)}</span>}
       </div>
-      <p>
-        <Prose text={message} />
-      </p>
+      <p>{sentence(message)}</p>
       <Excerpt location={diagnostic} />
       {editing && diagnostic.fixes && (
         <div class="fixes">
           {diagnostic.fixes.map((fix) => (
             <button class="button" onClick={() => editing.apply(fix)}>
-              <Prose text={fix.title} />
+              {sentence(fix.title)}
             </button>
           ))}
         </div>
@@ -183,7 +178,7 @@ function Diagnostic({
       {related.map((other) => (
         <>
           <p>
-            <Prose text={other.message} /> <Place location={other} editing={editing} />
+            {sentence(other.message)} <Place location={other} editing={editing} />
           </p>
           <Excerpt location={other} />
         </>

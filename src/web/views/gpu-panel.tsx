@@ -7,7 +7,7 @@ import { printable } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
 import { showCount, showCounted } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
-import { Prose } from "../parts/prose.js";
+import { sentence } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
 import { hrefTo, toKernel, toView } from "../state/route.js";
 import { useAnswer } from "../state/use-answer.js";
@@ -57,9 +57,7 @@ export function GpuPanel({ file, gpu, driver }: Props): VNode {
           </p>
         )}
         {notes.map((note) => (
-          <p class="muted">
-            <Prose text={note} />
-          </p>
+          <p class="muted">{sentence(note)}</p>
         ))}
         {problems.slice(0, MAX_PROBLEMS).map((problem) => (
           <Problem problem={problem} />
@@ -116,13 +114,9 @@ function Problem({ problem }: { readonly problem: GpuAnswer["problems"][number] 
         </>
       )}
       <dt>Why</dt>
-      <dd>
-        <Prose text={`${why}.`} />
-      </dd>
+      <dd>{sentence(`${why}.`)}</dd>
       <dt>Fix</dt>
-      <dd>
-        <Prose text={fix} />
-      </dd>
+      <dd>{sentence(fix)}</dd>
       {missing > 0 && (
         <>
           <dt>Missing</dt>

@@ -9,7 +9,8 @@ import { toGpu } from "../../targets/target.js";
 import { Card, Scroller } from "../parts/card.js";
 import { NO_VALUE, showCount, showSize } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
-import { Prose } from "../parts/prose.js";
+import { sentence } from "../parts/prose.js";
+import { type TableColumn, Table } from "../parts/table.js";
 import { hrefTo } from "../state/route.js";
 import { typed } from "../state/typed.js";
 import { useAnswer } from "../state/use-answer.js";
@@ -17,6 +18,24 @@ import { CoverageBar, CoverageLegend, VerdictStatus, workingDrivers } from "./co
 import { AskForGpu } from "./device-fields.js";
 import { GpuPanel } from "./gpu-panel.js";
 import type { ViewProps } from "./workspace.js";
+
+const GPU_COLUMNS: readonly TableColumn<GpuCompat>[] = [
+  ["Verdict", ({ verdict }) => <VerdictStatus verdict={verdict} />],
+  ["Kernels", showKernels, "wide-only"],
+  ["Share", (gpu) => <CoverageBar gpu={gpu} />, "wide-only"],
+  [
+    "Why",
+    ({ loads, summary }) => <span class={loads ? undefined : "muted"}>{sentence(summary)}</span>,
+  ],
+  ["Drivers", (gpu) => workingDrivers(gpu) ?? NO_VALUE, "wide-only muted"],
+];
+
+const IMAGE_COLUMNS: readonly TableColumn<ImageGroup>[] = [
+  ["Image", ({ image, arch }) => describeImage({ kind: image, arch })],
+  ["Count", ({ count }) => showCount(count), "number"],
+  ["Kernels", ({ kernels }) => showCount(kernels), "number"],
+  ["Stored", ({ bytes }) => showSize(bytes || null), "number"],
+];
 
 /** Where it runs: every GPU, and the reasons for one of them. */
 export function Gpus({ file, route, device: { all, driver } }: ViewProps): VNode {
@@ -30,6 +49,18 @@ export function Gpus({ file, route, device: { all, driver } }: ViewProps): VNode
   const isListed = ({ capability, loads }: GpuCompat): boolean =>
     loads || [...own, ...selected].includes(capability) || !!toGpu(capability).limits;
   const rows = gpus.filter((gpu) => showsOld || isListed(gpu)).reverse();
+  const isSelected = ({ capability }: GpuCompat): boolean => selected.includes(capability);
+  const nameOf = (gpu: GpuCompat): VNode => {
+    const isOwn = own.includes(gpu.capability);
+    return (
+      <>
+        <a href={hrefTo({ show: isOwn ? "" : gpu.capability })} aria-current={isSelected(gpu)}>
+          <b>{gpu.capability}</b> {gpu.names.slice(0, 2).join(", ") || gpu.generation}
+        </a>
+        {isOwn && <span class="tag">yours</span>}
+      </>
+    );
+  };
   return (
     <div class="gpus">
       {shown.length > 0 ? (
@@ -46,36 +77,23 @@ export function Gpus({ file, route, device: { all, driver } }: ViewProps): VNode
         aside={<CoverageLegend />}
         isBusy={isPending}
       >
-        <table class="gpu-table">
-          <thead>
-            <tr>
-              <th>GPU</th>
-
-              <th>Verdict</th>
-              <th class="wide-only">Kernels</th>
-              <th class="wide-only">Share</th>
-              <th>Why</th>
-              <th class="wide-only">Drivers</th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((gpu) => (
-              <GpuRow
-                key={gpu.capability}
-                gpu={gpu}
-                isOwn={own.includes(gpu.capability)}
-                isSelected={selected.includes(gpu.capability)}
-              />
-            ))}
-          </tbody>
-        </table>
+        <Table
+          class="gpu-table"
+          rows={rows}
+          rowClass={(gpu) => (isSelected(gpu) ? "selected" : undefined)}
+          columns={[["GPU", nameOf], ...GPU_COLUMNS]}
+        />
         {!gpus.every(isListed) && (
           <button class="card-foot" onClick={() => setShowsOld(!showsOld)}>
             {showsOld ? "Hide" : "Show"} older GPUs, on which nothing loads
           </button>
         )}
       </Card>
-      <Contents groups={file.overview.contents} />
+      <Card title="In this file">
+        <Scroller label="Images by architecture">
+          <Table rows={file.overview.contents} columns={IMAGE_COLUMNS} />
+        </Scroller>
+      </Card>
     </div>
   );
 }
@@ -83,65 +101,4 @@ export function Gpus({ file, route, device: { all, driver } }: ViewProps): VNode
 function capabilityFor(text: string): string | undefined {
   const gpu = typed(text, toGpu).value;
   return gpu && capabilityOf(gpu.sm);
-}
-
-interface RowProps {
-  readonly gpu: GpuCompat;
-  readonly isOwn: boolean;
-  readonly isSelected: boolean;
-}
-
-function GpuRow({ gpu, isOwn, isSelected }: RowProps): VNode {
-  const { capability, names, generation, summary, loads, verdict } = gpu;
-  return (
-    <tr class={isSelected ? "selected" : undefined}>
-      <th scope="row">
-        <a href={hrefTo({ show: isOwn ? "" : capability })} aria-current={isSelected}>
-          <b>{capability}</b> {names.slice(0, 2).join(", ") || generation}
-        </a>
-        {isOwn && <span class="tag">yours</span>}
-      </th>
-
-      <td>
-        <VerdictStatus verdict={verdict} />
-      </td>
-      <td class="wide-only">{showKernels(gpu)}</td>
-      <td class="wide-only">
-        <CoverageBar gpu={gpu} />
-      </td>
-      <td class={loads ? undefined : "muted"}>
-        <Prose text={summary} />
-      </td>
-      <td class="wide-only muted">{workingDrivers(gpu) ?? NO_VALUE}</td>
-    </tr>
-  );
-}
-
-function Contents({ groups }: { readonly groups: readonly ImageGroup[] }): VNode {
-  return (
-    <Card title="In this file">
-      <Scroller label="Images by architecture">
-        <table>
-          <thead>
-            <tr>
-              <th>Image</th>
-              <th class="number">Count</th>
-              <th class="number">Kernels</th>
-              <th class="number">Stored</th>
-            </tr>
-          </thead>
-          <tbody>
-            {groups.map(({ image, arch, count, kernels, bytes }) => (
-              <tr>
-                <th scope="row">{describeImage({ kind: image, arch })}</th>
-                <td class="number">{showCount(count)}</td>
-                <td class="number">{showCount(kernels)}</td>
-                <td class="number">{showSize(bytes || null)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </Scroller>
-    </Card>
-  );
 }

@@ -12,6 +12,7 @@ import { Icon } from "../parts/icon.js";
 import { NO_VALUE, showCount, showSize } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
 import { Callout } from "../parts/status.js";
+import { Table } from "../parts/table.js";
 import { hrefTo, toView } from "../state/route.js";
 import { useAnswer } from "../state/use-answer.js";
 import { Launch } from "./launch.js";
@@ -128,35 +129,18 @@ function Copies({ copies }: Pick<KernelDetail, "copies">): VNode {
   return (
     <Card title="Images" aside={members.length === 1 && printable(members[0]!)}>
       <Scroller label="The kernel in each image">
-        <table>
-          <thead>
-            <tr>
-              <th>Image</th>
-              <th class="number">Registers</th>
-              <th class="number">Shared</th>
-              <th class="number">Stack</th>
-              <th class="number">Spills</th>
-              <th class="number">Code</th>
-              {members.length > 1 && <th>In</th>}
-            </tr>
-          </thead>
-          <tbody>
-            {copies.map((copy) => (
-              <tr>
-                <th scope="row">
-                  {imageOf(copy)}
-                  {copy.isLoaded && <span class="tag">loaded</span>}
-                </th>
-                <td class="number">{showCount(copy.registers)}</td>
-                <td class="number">{showSize(copy.sharedBytes)}</td>
-                <td class="number">{showSize(copy.stackBytes)}</td>
-                <td class="number">{showCount(copy.spills ?? null)}</td>
-                <td class="number">{showSize(copy.codeBytes)}</td>
-                {members.length > 1 && <td class="mono">{printable(copy.member ?? "")}</td>}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          rows={copies}
+          columns={[
+            ["Image", (copy) => [imageOf(copy), copy.isLoaded && <span class="tag">loaded</span>]],
+            ["Registers", ({ registers }) => showCount(registers), "number"],
+            ["Shared", ({ sharedBytes }) => showSize(sharedBytes), "number"],
+            ["Stack", ({ stackBytes }) => showSize(stackBytes), "number"],
+            ["Spills", ({ spills }) => showCount(spills ?? null), "number"],
+            ["Code", ({ codeBytes }) => showSize(codeBytes), "number"],
+            members.length > 1 && ["In", ({ member }) => printable(member ?? ""), "mono"],
+          ]}
+        />
       </Scroller>
     </Card>
   );

@@ -11,7 +11,7 @@ import { Card } from "../parts/card.js";
 import { Field } from "../parts/field.js";
 import { showCounted } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
-import { capitalized, Prose } from "../parts/prose.js";
+import { capitalized, sentence } from "../parts/prose.js";
 import { Callout, Status } from "../parts/status.js";
 import { typed } from "../state/typed.js";
 import { useAnswer } from "../state/use-answer.js";
@@ -92,7 +92,7 @@ function Verdict({ result }: { readonly result: LaunchResult }): VNode {
       {diagnostics.map(({ severity, message, rule }) => (
         <p>
           <Status tone={severity === "error" ? "bad" : "warning"}>{capitalized(severity)}:</Status>{" "}
-          <Prose text={message} /> <span class="rule">{rule}</span>
+          {sentence(message)} <span class="rule">{rule}</span>
         </p>
       ))}
       {!!result.maxThreads && (
@@ -112,18 +112,14 @@ function Details({ result }: { readonly result: LaunchResult }): VNode {
   return (
     <div class="launch-answer">
       {launchFacts(result).map((fact) => (
-        <p>
-          <Prose text={fact} />
-        </p>
+        <p>{sentence(fact)}</p>
       ))}
       {assumptions.length > 0 && (
         <div class="assumptions">
           <h3>Assumed</h3>
           <ul>
             {assumptions.map((text) => (
-              <li>
-                <Prose text={text} />
-              </li>
+              <li>{sentence(text)}</li>
             ))}
           </ul>
         </div>

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { worstOf } from "../../analysis/load/verdict.js";
+import type { PackageName } from "../../input/installed.js";
 import type { DoctorGpu } from "../../queries/doctor.js";
 import {
   describeDevice,
@@ -12,8 +13,9 @@ import {
 import { Card } from "../parts/card.js";
 import { showCount, showCounted } from "../parts/numbers.js";
 import { Empty, Unanswered } from "../parts/placeholder.js";
-import { capitalized, Prose } from "../parts/prose.js";
+import { capitalized, sentence } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
+import { type TableColumn, Table } from "../parts/table.js";
 import { hrefTo, toPackage } from "../state/route.js";
 import type { Devices } from "../state/typed.js";
 import { useAnswer } from "../state/use-answer.js";
@@ -30,18 +32,12 @@ interface Props {
 /** A folder: the answer of `doctor`, and a row that opens each package. */
 export function Packages({ file, device }: Props): VNode {
   const { packages, diagnostics, hasHostProblems, notes } = file.opened;
-  const unread = notes.map((note) => (
-    <p class="muted">
-      <Prose text={note} />
-    </p>
-  ));
+  const unread = notes.map((note) => <p class="muted">{sentence(note)}</p>);
   if (packages.length === 0 && !hasHostProblems) {
     return (
       <div class="card">
         <Empty tone="unknown" title="No GPU code was found">
-          <p>
-            <Prose text={diagnostics[0]!.message} />
-          </p>
+          <p>{sentence(diagnostics[0]!.message)}</p>
           {unread}
         </Empty>
       </div>
@@ -104,19 +100,13 @@ function Diagnosis({
               ))}
             </dd>
             <dt>Why</dt>
-            <dd>
-              <Prose text={`${group[0]!.why}.`} />
-            </dd>
+            <dd>{sentence(`${group[0]!.why}.`)}</dd>
             <dt>Fix</dt>
-            <dd>
-              <Prose text={group[0]!.fix!} />
-            </dd>
+            <dd>{sentence(group[0]!.fix!)}</dd>
           </dl>
         ))}
         {doctorNotes([answer]).map((note) => (
-          <p class="muted">
-            <Prose text={note} />
-          </p>
+          <p class="muted">{sentence(note)}</p>
         ))}
       </div>
     </Card>
@@ -132,40 +122,24 @@ function PackageTable({
   readonly answers?: readonly DoctorGpu[] | undefined;
   readonly isBusy?: boolean;
 }): VNode {
+  const verdictColumn = ({ name, capability, packages }: DoctorGpu): TableColumn<PackageName> => [
+    answers.length > 1 ? (name ?? capability) : "Verdict",
+    (each) => {
+      const own = packages.filter((other) => packageTitle(other) === packageTitle(each));
+      return <VerdictStatus verdict={worstOf(own.map(({ verdict }) => verdict))} />;
+    },
+  ];
   return (
     <Card title={`${showCounted(opened.packages.length, "package")} with GPU code`} isBusy={isBusy}>
-      <table class="gpu-table package-table">
-        <thead>
-          <tr>
-            <th>Package</th>
-            {answers.map(({ name, capability }) => (
-              <th>{answers.length > 1 ? (name ?? capability) : "Verdict"}</th>
-            ))}
-            <th class="number">Kernels</th>
-          </tr>
-        </thead>
-        <tbody>
-          {opened.packages.map((each, index) => (
-            <tr>
-              <th scope="row">
-                <a href={hrefTo(toPackage(index))}>{packageTitle(each)}</a>
-              </th>
-              {answers.map(({ packages }) => (
-                <td>
-                  <VerdictStatus
-                    verdict={worstOf(
-                      packages.flatMap((own) =>
-                        packageTitle(own) === packageTitle(each) ? own.verdict : [],
-                      ),
-                    )}
-                  />
-                </td>
-              ))}
-              <td class="number">{showCount(each.overview.kernels)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table
+        class="gpu-table package-table"
+        rows={opened.packages}
+        columns={[
+          ["Package", (each, index) => <a href={hrefTo(toPackage(index))}>{packageTitle(each)}</a>],
+          ...answers.map(verdictColumn),
+          ["Kernels", ({ overview }) => showCount(overview.kernels), "number"],
+        ]}
+      />
     </Card>
   );
 }

@@ -8,7 +8,8 @@ import type { KernelDetail } from "../../queries/kernel-detail.js";
 import { printable } from "../../text/phrase.js";
 import { Card, Scroller } from "../parts/card.js";
 import { NO_VALUE, showCounted } from "../parts/numbers.js";
-import { Prose } from "../parts/prose.js";
+import { sentence } from "../parts/prose.js";
+import { Table } from "../parts/table.js";
 
 const ROW_BYTES = 16;
 /** A compiler names a parameter by the kernel's whole symbol and an index. */
@@ -29,7 +30,7 @@ export function Parameters({
     return (
       <Card title="Parameters">
         <p class="card-body muted">
-          <Prose text={typeof layout === "string" ? layout : "This kernel takes no bytes."} />
+          {sentence(typeof layout === "string" ? layout : "This kernel takes no bytes.")}
         </p>
       </Card>
     );
@@ -54,30 +55,23 @@ export function Parameters({
         ))}
       </div>
       <Scroller label="The parameters and the padding">
-        <table class="parameter-table">
-          <thead>
-            <tr>
-              <th>#</th>
-              <th class="number">Offset</th>
-              <th class="number">Size</th>
-              <th>Type</th>
-              <th>Name</th>
-            </tr>
-          </thead>
-          <tbody>
-            {fields.map((field) => (
-              <tr class={field.kind === "padding" ? "muted" : undefined}>
-                <td>{field.kind === "parameter" && field.index}</td>
-                <td class="number">{field.offset}</td>
-                <td class="number">{field.size}</td>
-                <td class="mono">
-                  {field.kind === "padding" ? "padding" : (showType(field.param) ?? NO_VALUE)}
-                </td>
-                <td class="mono">{field.kind === "parameter" && nameOf(field)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table
+          class="parameter-table"
+          rows={fields}
+          rowClass={({ kind }) => (kind === "padding" ? "muted" : undefined)}
+          columns={[
+            ["#", (field) => (field.kind === "parameter" ? field.index : NO_VALUE)],
+            ["Offset", ({ offset }) => offset, "number"],
+            ["Size", ({ size }) => size, "number"],
+            [
+              "Type",
+              (field) =>
+                field.kind === "padding" ? "padding" : (showType(field.param) ?? NO_VALUE),
+              "mono",
+            ],
+            ["Name", (field) => field.kind === "parameter" && nameOf(field), "mono"],
+          ]}
+        />
       </Scroller>
     </Card>
   );

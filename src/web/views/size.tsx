@@ -1,4 +1,5 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
+import type { SizeNode } from "../../analysis/size/tree.js";
 import { type SizeRow, OTHER } from "../../analysis/size/views.js";
 import type { SizeAdvice } from "../../report/sentences/saving.js";
 import { savingOf, sizeSummary } from "../../report/size.js";
@@ -8,8 +9,9 @@ import { printable, listed } from "../../text/phrase.js";
 import { Card, Scroller } from "../parts/card.js";
 import { showSize } from "../parts/numbers.js";
 import { Unanswered } from "../parts/placeholder.js";
-import { capitalized, Prose } from "../parts/prose.js";
+import { capitalized, sentence } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
+import { type TableColumn, Table } from "../parts/table.js";
 import { hrefTo, toView } from "../state/route.js";
 import { useAnswer } from "../state/use-answer.js";
 import { Treemap } from "./treemap.js";
@@ -31,6 +33,16 @@ export function Size({ file, route, device }: ViewProps): VNode {
   }
   const node = trail.at(-1)!;
   const linkTo = (path: readonly number[]): string => hrefTo({ within: path.join(".") });
+  const partOf = ({ name, children }: SizeNode, index: number): ComponentChildren =>
+    children.length > 0 ? (
+      <a href={linkTo([...indexes, index])}>{printable(name)}</a>
+    ) : (
+      printable(name)
+    );
+  const sizes: TableColumn<{ readonly bytes: number }>[] = [
+    ["Size", ({ bytes }) => showSize(bytes), "number"],
+    ["Share", ({ bytes }) => `${((100 * bytes) / tree.bytes).toFixed(1)}%`, "number"],
+  ];
   return (
     <div class="sizes">
       <Card title="Size" aside={capitalized(sizeSummary(result))}>
@@ -45,30 +57,7 @@ export function Size({ file, route, device }: ViewProps): VNode {
         </nav>
         <Treemap node={node} onEnter={(index) => (location.hash = linkTo([...indexes, index]))} />
         <Scroller label="The parts by size">
-          <table class="size-table">
-            <thead>
-              <tr>
-                <th>Part</th>
-                <th class="number">Size</th>
-                <th class="number">Share</th>
-              </tr>
-            </thead>
-            <tbody>
-              {node.children.map(({ name, bytes, children }, index) => (
-                <tr>
-                  <th scope="row">
-                    {children.length > 0 ? (
-                      <a href={linkTo([...indexes, index])}>{printable(name)}</a>
-                    ) : (
-                      printable(name)
-                    )}
-                  </th>
-                  <td class="number">{showSize(bytes)}</td>
-                  <td class="number">{((100 * bytes) / tree.bytes).toFixed(1)}%</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table class="size-table" rows={node.children} columns={[["Part", partOf], ...sizes]} />
         </Scroller>
       </Card>
       <Card
@@ -82,9 +71,7 @@ export function Size({ file, route, device }: ViewProps): VNode {
       >
         {result.diagnostics.map(({ message }) => (
           <div class="card-body">
-            <Callout tone="warning">
-              <Prose text={message} />
-            </Callout>
+            <Callout tone="warning">{sentence(message)}</Callout>
           </div>
         ))}
         {result.advice.map((advice) => (
@@ -96,68 +83,36 @@ export function Size({ file, route, device }: ViewProps): VNode {
             : "The savings overlap, so they do not add up."}
         </p>
       </Card>
-      <Templates rows={result.templates!} total={tree.bytes} />
+      <Card title="The largest templates" aside="in all libraries and architectures">
+        <Scroller label="The templates by size">
+          <Table
+            class="template-table"
+            rows={result.templates!}
+            columns={[["Template", templateOf], ...sizes]}
+          />
+        </Scroller>
+      </Card>
     </div>
   );
 }
 
-function Templates({
-  rows,
-  total,
-}: {
-  readonly rows: readonly SizeRow[];
-  readonly total: number;
-}): VNode {
-  return (
-    <Card title="The largest templates" aside="in all libraries and architectures">
-      <Scroller label="The templates by size">
-        <table class="template-table">
-          <thead>
-            <tr>
-              <th>Template</th>
-              <th class="number">Size</th>
-              <th class="number">Share</th>
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map(({ name, bytes }) => (
-              <tr>
-                <th scope="row">
-                  {name === OTHER ? (
-                    name
-                  ) : (
-                    <a href={hrefTo({ ...toView("kernels"), search: name, sort: "-code" })}>
-                      {printable(name)}
-                    </a>
-                  )}
-                </th>
-                <td class="number">{showSize(bytes)}</td>
-                <td class="number">{((100 * bytes) / total).toFixed(1)}%</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </Scroller>
-    </Card>
-  );
+function templateOf({ name }: SizeRow): ComponentChildren {
+  const href = hrefTo({ ...toView("kernels"), search: name, sort: "-code" });
+  return name === OTHER ? name : <a href={href}>{printable(name)}</a>;
 }
 
 function Advice({ advice }: { readonly advice: SizeAdvice }): VNode {
   return (
     <div class="card-body advice">
       <p>
-        <b>{savingOf(advice)}</b> <Prose text={advice.what} />
+        <b>{savingOf(advice)}</b> {sentence(advice.what)}
       </p>
       <ul>
         {advice.how.map((step) => (
-          <li>
-            <Prose text={step} />
-          </li>
+          <li>{sentence(step)}</li>
         ))}
       </ul>
-      <p class="muted">
-        Cost: <Prose text={advice.cost} />
-      </p>
+      <p class="muted">Cost: {sentence(advice.cost)}</p>
     </div>
   );
 }

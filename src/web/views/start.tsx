@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { printable } from "../../text/phrase.js";
 import { Icon } from "../parts/icon.js";
 import { OpenButton } from "../parts/open-button.js";
-import { Prose } from "../parts/prose.js";
+import { sentence } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
 import type { Source } from "../worker/protocol.js";
 
@@ -31,7 +31,7 @@ export function Start({ failure, onOpen, onPaste, onExample }: Props): VNode {
       {failure && (
         <div role="alert">
           <Callout tone="bad">
-            <strong>Cannot read {printable(failure.name)}.</strong> <Prose text={failure.message} />
+            <strong>Cannot read {printable(failure.name)}.</strong> {sentence(failure.message)}
           </Callout>
         </div>
       )}

@@ -7,7 +7,7 @@ import { toGpu } from "../../targets/target.js";
 import { showCount, showCounted } from "../parts/numbers.js";
 import { OpenButton } from "../parts/open-button.js";
 import { Empty } from "../parts/placeholder.js";
-import { Prose } from "../parts/prose.js";
+import { sentence } from "../parts/prose.js";
 import { Callout } from "../parts/status.js";
 import { hrefTo, type Route, toPackage, toView, VIEWS } from "../state/route.js";
 import { type Devices, devicesOf } from "../state/typed.js";
@@ -69,8 +69,8 @@ export function Workspace({ file, route, onEdit, onOpen }: Props): VNode {
         {file.failure && (
           <div role="alert">
             <Callout tone="bad">
-              <strong>Cannot read this text.</strong> <Prose text={file.failure} /> The answers here
-              are for the text before it.
+              <strong>Cannot read this text.</strong> {sentence(file.failure)} The answers here are
+              for the text before it.
             </Callout>
           </div>
         )}
@@ -187,7 +187,7 @@ function NoCode({
             {/* Only a diagnostic of a container has a member. Anything else was read as text. */}
             {cause.member === undefined &&
               "It is neither a binary of a known format nor PTX that can be read. As PTX, its first error is: "}
-            <Prose text={cause.message} />
+            {sentence(cause.message)}
           </p>
         )}
         {overview.isDamaged && (
