@@ -71,6 +71,6 @@ export async function namesMeant(
   pattern: KernelPattern | undefined,
 ): Promise<Set<string>> {
   const all = kernelNames(fatbinsOf(file));
-  await names.prepare([...all].map((name) => ({ name })));
+  await names.prepare(all);
   return pattern?.select(all) ?? all;
 }

@@ -89,7 +89,7 @@ export class InputError extends UsageError {
 }
 
 export async function withDemangled(result: FileResult, names: Names): Promise<FileResult> {
-  await names.prepare(result.diagnostics.map(({ kernel = "" }) => ({ name: kernel })));
+  await names.prepare(result.diagnostics.map(({ kernel }) => kernel));
   const diagnostics = result.diagnostics.map((diagnostic) => {
     const demangled = diagnostic.kernel && names.demangle(diagnostic.kernel);
     return demangled && demangled !== diagnostic.kernel ? { ...diagnostic, demangled } : diagnostic;

@@ -4,7 +4,7 @@ import { orDiagnostic } from "../binary/binary-error.js";
 import { type Cubin, readCubin } from "../binary/cubin.js";
 import type { Decompressor } from "../binary/decompress.js";
 import { lintModule } from "../lint/engine.js";
-import { settingsByPath } from "../lint/overrides.js";
+import { SettingsByPath } from "../lint/overrides.js";
 import { isAssemblerError, RULES } from "../lint/rules.js";
 import { DEFAULT_SETTINGS, type Settings } from "../lint/settings.js";
 import type { ImageContents, Fatbin } from "../model/package.js";
@@ -102,7 +102,7 @@ export class Decoder {
 export class Opener {
   private readonly task: Task;
   private readonly decoder: Decoder;
-  private settingsAt: ((path: string, member: string | null) => Settings) | undefined;
+  private settings: SettingsByPath | undefined;
 
   constructor(task: Task, decoder = new Decoder()) {
     this.task = task;
@@ -110,7 +110,7 @@ export class Opener {
   }
 
   async open(requests: readonly Request[]): Promise<Opened[][]> {
-    this.settingsAt ??= this.task.lint && (await settingsByPath(this.task.lint.options));
+    this.settings ??= this.task.lint && (await SettingsByPath.of(this.task.lint.options));
     const [results, known] = [[] as Opened[][], new Map<string, unknown>()];
     for (const request of requests) results.push(await this.openFatbin(request, known));
     return results;
@@ -147,7 +147,7 @@ export class Opener {
       lintModule(module, { ...settings, record }, bodies);
     const byDefault = reports && !isOutline ? under(DEFAULT_SETTINGS) : undefined;
     const found = lint
-      ? judged && under(settingsFor(judged, this.settingsAt!(lint.path, member)))
+      ? judged && under(settingsFor(judged, this.settings!.at(lint.path, member)))
       : (byDefault?.filter(REPORTS[reports!]) ?? module.diagnostics);
     return {
       diagnostics: reportedIn(module.text, found ?? [], this.task),

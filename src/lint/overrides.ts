@@ -46,83 +46,79 @@ export function lintSettings({ rule, ...options }: LintOptions & RuleOptions): S
   };
 }
 
-/** Gives the settings for a file, or for a member of it. */
-export async function settingsByPath(
-  options: FileLintOptions,
-): Promise<(path: string, member: string | null) => Settings> {
-  const settings = lintSettings(options);
-  const given = checkedOverrides(options.overrides ?? [], settings.registry);
-  // A number that is missing is told before any file is read.
-  for (const rule of settings.registry) if (severityOf(rule, settings)) limitOf(rule, settings);
-  if (given.length === 0) return () => settings;
-
-  // Overrides match demangled names, and the engine cannot wait for the demangler.
-  const names = new Names();
-  if (given.some(({ kernels }) => kernels.length > 0)) await names.load();
-  const { pathMatcher } = await import("../text/glob.js");
-  const overrides = given.map(({ kernels, files, choices }) => {
-    const patterns = kernels.map((text) => new KernelPattern(text, names));
-    const appliesTo = (kernel: string | undefined): boolean =>
-      patterns.length === 0 ||
-      (kernel !== undefined && patterns.some((pattern) => pattern.means(kernel)));
-    return { ...choices, appliesTo, matches: files.length > 0 ? pathMatcher(files) : () => true };
-  });
-  const flags = {
-    ...choicesOf(rulesOfFlags(options.rule), settings.registry),
-    appliesTo: () => true,
-  };
-  return (path, member) => {
-    const paths = pathsOf(path, member);
-    const own = overrides.filter(({ matches }) => paths.some((each) => matches(each)));
-    return { ...settings, overrides: [...own, flags] };
-  };
+/** One pattern of an override, as it was written and as a test of a path or of a kernel's name. */
+interface Pattern {
+  readonly text: string;
+  readonly fits: (name: string) => boolean;
 }
 
-/** Follows which patterns of the overrides have matched a file or a kernel, since a typo matches none. */
-export class OverrideUse {
-  private readonly patterns: Set<{
-    text: string;
-    matches: (paths: string[], kernels: string[]) => boolean;
-  }>;
+interface MatchingOverride extends RuleChoices, Record<"files" | "kernels", readonly Pattern[]> {}
 
-  private constructor(patterns: OverrideUse["patterns"]) {
-    this.patterns = patterns;
+/** The settings for each file, and for each member of one. */
+export class SettingsByPath {
+  /** Until `see` finds a match: a typo has none. */
+  readonly unmatched: Set<Pattern>;
+
+  private constructor(
+    private readonly settings: Settings,
+    private readonly overrides: readonly MatchingOverride[],
+  ) {
+    this.unmatched = new Set(overrides.flatMap(({ files, kernels }) => [...files, ...kernels]));
   }
 
-  static async create({ overrides = [] }: FileLintOptions, names: Names): Promise<OverrideUse> {
-    if (overrides.length === 0) return new OverrideUse(new Set());
-    if (overrides.some(({ kernels }) => kernels)) await names.load();
+  static async of(options: FileLintOptions): Promise<SettingsByPath> {
+    const settings = lintSettings(options);
+    const given = checkedOverrides(options.overrides ?? [], settings.registry);
+    // A number that is missing is told before any file is read.
+    for (const rule of settings.registry) if (severityOf(rule, settings)) limitOf(rule, settings);
+    if (given.length === 0) return new SettingsByPath(settings, []);
+    // Overrides match demangled names, and the engine cannot wait for the demangler.
+    const names = new Names();
+    if (given.some(({ kernels }) => kernels.length > 0)) await names.load();
     const { pathMatcher } = await import("../text/glob.js");
-    const all = overrides.flatMap((override) => {
-      const files = stringsOf("files", override.files);
-      const isInFiles = files.length > 0 ? pathMatcher(files) : () => true;
-      return [
-        ...files.map((text) => {
-          const isFile = pathMatcher([text]);
-          return { text, matches: (paths: string[]) => paths.some((path) => isFile(path)) };
-        }),
-        ...stringsOf("kernels", override.kernels).map((text) => {
-          const pattern = new KernelPattern(text, names);
-          const matches = (paths: string[], kernels: string[]): boolean =>
-            paths.some((path) => isInFiles(path)) && kernels.some((name) => pattern.means(name));
-          return { text, matches };
-        }),
-      ];
-    });
-    return new OverrideUse(new Set(all));
+    const flags = {
+      kernels: [],
+      files: [],
+      choices: choicesOf(rulesOfFlags(options.rule), settings.registry),
+    };
+    const overrides = [...given, flags].map(({ kernels, files, choices }) => ({
+      ...choices,
+      files: files.map((text) => ({ text, fits: pathMatcher([text]) })),
+      kernels: kernels.map((text) => ({ text, fits: new KernelPattern(text, names).means })),
+    }));
+    return new SettingsByPath(settings, overrides);
   }
 
-  add(path: string, fatbin: Fatbin): void {
-    if (this.patterns.size === 0) return;
-    const [paths, kernels] = [pathsOf(path, fatbin.member), [...kernelNames([fatbin])]];
-    for (const pattern of this.patterns) {
-      if (pattern.matches(paths, kernels)) this.patterns.delete(pattern);
+  at(path: string, member: string | null): Settings {
+    const overrides = this.overridesAt(pathsOf(path, member)).map(({ rules, limits, kernels }) => ({
+      rules,
+      limits,
+      appliesTo: (kernel: string | undefined) =>
+        allows(kernels, kernel === undefined ? [] : [kernel]),
+    }));
+    return { ...this.settings, overrides };
+  }
+
+  see(path: string, fatbin: Fatbin): void {
+    if (this.unmatched.size === 0) return;
+    const [paths, names] = [pathsOf(path, fatbin.member), [...kernelNames([fatbin])]];
+    for (const { files, kernels } of this.overridesAt(paths)) {
+      for (const pattern of [...files, ...kernels].filter((each) => this.unmatched.has(each))) {
+        if (allows([pattern], files.includes(pattern) ? paths : names)) {
+          this.unmatched.delete(pattern);
+        }
+      }
     }
   }
 
-  unmatched(): string[] {
-    return [...this.patterns].map(({ text }) => text);
+  private overridesAt(paths: readonly string[]): MatchingOverride[] {
+    return this.overrides.filter(({ files }) => allows(files, paths));
   }
+}
+
+/** No pattern at all allows everything. */
+function allows(patterns: readonly Pattern[], names: readonly string[]): boolean {
+  return patterns.length === 0 || patterns.some(({ fits }) => names.some((name) => fits(name)));
 }
 
 function pathsOf(path: string, member: string | null): string[] {

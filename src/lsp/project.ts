@@ -44,7 +44,7 @@ export class Project {
   async lint(text: string): Promise<FileResult | undefined> {
     const { path: file, config } = this;
     if (file && (await ignoredBy(config))(file)) return undefined;
-    const run = await LintRun.create(await Linter.create(config), this.baseline);
+    const run = new LintRun(await Linter.create(config), this.baseline);
     const options = file
       ? { file, path: slashPath(config.folder, file), record: recordBeside(file) }
       : {};

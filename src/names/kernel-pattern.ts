@@ -38,9 +38,8 @@ export class KernelPattern {
   }
 
   /** For one name by itself, with no others to prefer. */
-  means(name: string): boolean {
-    return HAS_POINTER.test(this.text) ? this.isExactly(name) : this.match(name) !== undefined;
-  }
+  readonly means = (name: string): boolean =>
+    HAS_POINTER.test(this.text) ? this.isExactly(name) : this.match(name) !== undefined;
 
   /** The names that the pattern means, out of all those of a file. */
   select(all: Iterable<string>): Set<string> {

@@ -10,8 +10,8 @@ export class Names {
   private readonly recent = new Map<string, string>();
 
   /** Call this before `demangle`, with the names that it will get. */
-  async prepare(named: readonly { readonly name: string }[]): Promise<void> {
-    if (named.some(({ name }) => mayBeMangled(name))) await this.load();
+  async prepare(names: Iterable<string | null | undefined>): Promise<void> {
+    if ([...names].some((name) => name && mayBeMangled(name))) await this.load();
   }
 
   /** As `prepare`, where the names are not known yet. */

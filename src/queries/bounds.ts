@@ -157,7 +157,7 @@ export class KernelLister {
     to: Destination | undefined,
   ): Promise<Record<"full" | "short", ListedKernel[]>> {
     const { pattern, names, demangles, destinations } = this;
-    if (pattern || demangles) await names.prepare(copies.map(({ definition }) => definition));
+    if (pattern || demangles) await names.prepare(copies.map(({ definition }) => definition.name));
     const groups: Record<"full" | "short", ListedKernel[]> = { full: [], short: [] };
     for (const copy of copies) {
       const { name } = copy.definition;

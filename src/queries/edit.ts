@@ -70,10 +70,10 @@ export async function editFile(
   sink: TextSink,
 ): Promise<EditResult> {
   const unread = new DiagnosticList(options);
-  const all: { name: string }[] = [];
+  const all: string[] = [];
   for await (const module of modulesOfInput(input)) {
     unread.add(module.diagnostics.filter(isParseError), module.text);
-    for (const { name } of kernelHeaders(module.functions)) all.push({ name: detach(name) });
+    for (const { name } of kernelHeaders(module.functions)) all.push(detach(name));
   }
   if (unread.hasErrors) return { ...unread.result(), complete: false, refused: "cannot be read" };
   const chosen = await chosenKernels(all, edit.kernel);
@@ -96,15 +96,15 @@ export async function editFile(
 }
 
 async function chosenKernels(
-  all: readonly { readonly name: string }[],
+  all: readonly string[],
   text: string | undefined,
 ): Promise<Set<string>> {
   if (text === undefined && all.length === 0) throw new UsageError("no kernel is defined here");
-  if (text === undefined) return new Set(all.map(({ name }) => name));
+  if (text === undefined) return new Set(all);
   const names = new Names();
   await names.prepare(all);
   const pattern = new KernelPattern(text, names);
-  const chosen = pattern.select(all.map(({ name }) => name));
+  const chosen = pattern.select(all);
   pattern.requireMatch();
   return chosen;
 }

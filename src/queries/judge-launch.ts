@@ -12,6 +12,8 @@ import {
   type PlannedLaunch,
   registerCondition,
   smsNeeded,
+  type Launch,
+  usageOf,
 } from "../analysis/launch/launch.js";
 import { nextOccupancyStep, type OccupancyStep } from "../analysis/launch/occupancy-steps.js";
 import {
@@ -36,28 +38,18 @@ import { UsageError } from "../text/usage-error.js";
 import type { MemberOption } from "../input/choose-kernel.js";
 import { flagOf } from "../input/options.js";
 
-export interface LaunchOptions extends DriverOption, MemberOption {
+export interface LaunchOptions
+  extends DriverOption, MemberOption, Omit<Launch, "block" | "sharedBytes"> {
   /** May be left out if the file has one kernel. */
   readonly kernel?: string | undefined;
   /** Without it: the kernel's `.reqntid`, or else the block with the best occupancy. */
   readonly block?: Dim3 | undefined;
-  /** Without it, the grid's rules are skipped. */
-  readonly grid?: Dim3 | undefined;
-  readonly cluster?: Dim3 | undefined;
   /** Static and dynamic bytes together, instead of the file's figure. */
   readonly shared?: number | undefined;
   /** Bytes that are added to the file's static figure. */
   readonly dynamicShared?: number | undefined;
-  /** What a thread really uses, instead of the file's figure. */
-  readonly registers?: number | undefined;
-  /** The N of a `tiled_partition<N>` in the kernel. */
-  readonly tile?: number | undefined;
   /** The types that the host passes, such as `"ptr,f32,bytes24"`. */
   readonly args?: Some<string>;
-  /** Whether all blocks must be on the GPU at once, as `cudaLaunchCooperativeKernel` requires. */
-  readonly cooperative?: boolean | undefined;
-  /** How many SMs the GPU has, for a cooperative launch. */
-  readonly sms?: number | undefined;
 }
 
 export interface LaunchResult {
@@ -188,15 +180,8 @@ function launchOf(
     record && record.clusterBlocks > 1 && !bounds.reqnctapercluster
       ? { x: record.clusterBlocks }
       : undefined;
-  const {
-    shared,
-    dynamicShared = record?.dynamicSharedBytes ?? 0,
-    grid,
-    cluster = recordedCluster,
-    tile,
-    args,
-    sms,
-  } = options;
+  const { shared, dynamicShared = record?.dynamicSharedBytes ?? 0, args, sms } = options;
+  const { cluster = recordedCluster } = options;
   const cooperative = flagOf("cooperative", options.cooperative) || !!record?.cooperative;
   if (sms !== undefined && !cooperative) {
     throw new UsageError(
@@ -224,27 +209,14 @@ function launchOf(
   const block = options.block ??
     kernel.reqntid ?? { x: record?.threads ?? bestBlock(kernel, gpu, usage) };
   return {
-    ...planLaunch(kernel, gpu, {
-      block,
-      grid,
-      cluster,
-      tile,
-      sharedBytes,
-      registers,
-      cooperative,
-      sms,
-    }),
+    ...planLaunch(kernel, gpu, { ...options, block, cluster, sharedBytes, registers, cooperative }),
     from: { kernel, loaded, args: args === undefined ? undefined : parseHostArguments(args) },
   };
 }
 
 /** Null where no block launches, as with too much shared memory. */
 function largestThatLaunches(launch: KernelLaunch): number | null {
-  const {
-    gpu,
-    registers,
-    from: { kernel },
-  } = launch;
+  const [{ gpu, registers }, { kernel }] = [launch, launch.from];
   const threads = Math.min(
     largestBlock(kernel),
     threadsThatFit(registers ?? kernel.registerBudget ?? 0, gpu.limits),
@@ -256,16 +228,11 @@ function largestThatLaunches(launch: KernelLaunch): number | null {
 }
 
 function occupancyOf(launch: KernelLaunch, registersGiven: boolean): LaunchOccupancy | null {
-  const { gpu, block, sharedBytes } = launch;
+  const { gpu, sharedBytes } = launch;
   const { kernel, loaded } = launch.from;
   const registers = launch.registers ?? registerCondition(launch) ?? kernel.registerBudget;
   if (loaded.failure || registers === null || !knowsOccupancy(gpu, sharedBytes)) return null;
-  const usage = {
-    threads: Math.min(volume(block), 2 ** 32),
-    registers,
-    sharedBytes,
-    barriers: kernel.barriers ?? 0,
-  };
+  const usage = usageOf(launch, registers);
   return {
     ...occupancyOn(gpu, usage),
     registers,

@@ -4,11 +4,7 @@ import type { DistinctKernel } from "../analysis/kernel/identity.js";
 import { defaultArch, listKernel, withTypes } from "../analysis/kernel/kernels.js";
 import { mergedKernel } from "../analysis/kernel/merge-kernels.js";
 import { volume } from "../analysis/kernel/shape.js";
-import {
-  occupancyCurves,
-  type CurveFigure,
-  type OccupancyCurve,
-} from "../analysis/launch/occupancy-steps.js";
+import { occupancyCurves, type LaunchCurves } from "../analysis/launch/occupancy-steps.js";
 import { byFatbin, loadedKernel } from "../analysis/load/loaded-kernel.js";
 import { resolve } from "../analysis/load/resolve.js";
 import { byPreference } from "../analysis/load/select-image.js";
@@ -64,12 +60,6 @@ export function kernelDetail(
   };
 }
 
-/** Occupancy against each figure of a launch, and that figure's value in the launch. */
-export type LaunchCurves = Record<
-  CurveFigure,
-  { readonly curve: OccupancyCurve; readonly current: number }
->;
-
 /** Nothing where the launch has no occupancy. */
 export function launchCurves(
   { bounds, compiled }: KernelDefinition,
@@ -78,18 +68,9 @@ export function launchCurves(
 ): LaunchCurves | undefined {
   if (!occupancy) return undefined;
 
-  const usage = {
-    threads: volume(block),
-    registers: occupancy.registers,
-    sharedBytes,
-    barriers: compiled?.barriers,
-  };
-  const curves = occupancyCurves(bounds, gpu, usage);
-  return {
-    threads: { curve: curves.threads, current: usage.threads },
-    registers: { curve: curves.registers, current: usage.registers },
-    sharedBytes: { curve: curves.sharedBytes, current: usage.sharedBytes },
-  };
+  const { registers } = occupancy;
+  const usage = { threads: volume(block), registers, sharedBytes, barriers: compiled?.barriers };
+  return occupancyCurves(bounds, gpu, usage);
 }
 
 /** The GPU of the most preferred image. For PTX with no target, any GPU will do. */

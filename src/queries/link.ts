@@ -112,7 +112,7 @@ export class Linker {
       units.flatMap((unit) => [...unit.symbols.keys()].map((symbol) => [symbol, unit] as const)),
     );
     const names = new Names();
-    await names.prepare(modules.flat());
+    await names.prepare(modules.flat().map(({ name }) => name));
     const whereIs = (symbol: LinkedSymbol): Location => owners.get(symbol)!.symbols.get(symbol)!;
     const found = lintLink(resolveSymbols(modules, arch, names.demangle), settings);
     for (const { rule, severity, message, at, related } of found.sort(

@@ -17,7 +17,6 @@ import {
   type Scope,
 } from "../lint/baseline.js";
 import type { BaselineEntry } from "../lint/baseline-format.js";
-import { OverrideUse } from "../lint/overrides.js";
 import { isAssemblerError } from "../lint/rules.js";
 import { type Fatbin, fatbinsOf, isComplete } from "../model/package.js";
 import { isParseError } from "../syntax/reader-rules.js";
@@ -62,21 +61,15 @@ interface HeldFile {
 export class LintRun {
   private readonly linter: Linter;
   private readonly baseline: Accepted | undefined;
-  private readonly overrides: OverrideUse;
   private readonly held: HeldFile[] = [];
   private readonly linkedKernels = new Set<string>();
   /** The ids of the rules that judged a kernel, and of those at `error` that could not judge one. */
   private readonly active = new Set<string>();
   private readonly refusing = new Set<string>();
 
-  private constructor(linter: Linter, overrides: OverrideUse, baseline: Accepted | undefined) {
+  constructor(linter: Linter, baseline?: Accepted) {
     this.linter = linter;
-    this.overrides = overrides;
     this.baseline = baseline;
-  }
-
-  static async create(linter: Linter, baseline?: Accepted): Promise<LintRun> {
-    return new LintRun(linter, await OverrideUse.create(linter.options, linter.names), baseline);
   }
 
   /** Gives the file's result at once if no other file can change it. */
@@ -89,7 +82,7 @@ export class LintRun {
         isFinding(found) &&
         findings.push(found) > 0,
       onFatbin: (fatbin) => {
-        this.overrides.add(options.path ?? options.file ?? "", fatbin);
+        this.linter.settings.see(options.path ?? options.file ?? "", fatbin);
         if (fatbin.host?.kind !== "program") return;
         for (const name of kernelNames([fatbin])) this.linkedKernels.add(name);
       },
@@ -148,7 +141,7 @@ export class LintRun {
     return {
       files: results,
       idleRules: [...this.refusing].filter((id) => !this.active.has(id)),
-      unmatched: this.overrides.unmatched(),
+      unmatched: [...this.linter.settings.unmatched].map(({ text }) => text),
       unjudged: files
         .filter(({ file, result }) => !isComplete(file) || result.diagnostics.some(hidesFindings))
         .map(({ result }) => result.file),

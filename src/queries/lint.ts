@@ -30,7 +30,7 @@ import {
   withDemangled,
   type ReportedDiagnostic,
 } from "../input/file-result.js";
-import { type FileLintOptions, settingsByPath } from "../lint/overrides.js";
+import { type FileLintOptions, SettingsByPath } from "../lint/overrides.js";
 import { driverOf, type ReadOptions } from "../input/options.js";
 import type { Diagnostic } from "../text/diagnostic.js";
 import { groupBy } from "../text/group.js";
@@ -57,23 +57,23 @@ export interface LintedFile extends Package {
 /** Lints any number of files. */
 export class Linter {
   readonly options: FileLintOptions;
-  private readonly settingsAt: (path: string, member: string | null) => Settings;
+  readonly settings: SettingsByPath;
   readonly names = new Names();
   private readonly driver: number | undefined;
 
-  private constructor(options: FileLintOptions, settingsAt: Linter["settingsAt"]) {
+  private constructor(options: FileLintOptions, settings: SettingsByPath) {
     const { arch, gpu, cuda, rules, rule, overrides, customRules } = options;
     this.options = { arch, gpu, cuda, rules, rule, overrides, customRules };
-    this.settingsAt = settingsAt;
+    this.settings = settings;
     this.driver = driverOf(options);
   }
 
   static async create(options: FileLintOptions): Promise<Linter> {
-    return new Linter(options, await settingsByPath(options));
+    return new Linter(options, await SettingsByPath.of(options));
   }
 
   settingsOf({ file = "", path = file }: LintFileOptions, member: string | null = null): Settings {
-    return this.settingsAt(path, member);
+    return this.settings.at(path, member);
   }
 
   /** Whether `lint` needs the size of this file, so that it cannot be a stream. */

@@ -150,7 +150,7 @@ export class Sizer {
   }
 
   private async namingOf({ result, tally: { kernelNames } }: Measured): Promise<Naming> {
-    await this.names.prepare(kernelNames.map((name) => ({ name })));
+    await this.names.prepare(kernelNames);
     return {
       file: result.file,
       demangle: this.names.demangleOrThrow,

@@ -83,16 +83,6 @@ export function isForTheWorse({
   );
 }
 
-/** A figure that both sides have, and whose change breaks no caller. */
-function* figureChange(
-  kind: ChangeKind,
-  [before, after]: readonly (number | null | undefined)[],
-  of: "figure" | "dynamic shared" = "figure",
-): Generator<Change> {
-  if (typeof before !== "number" || typeof after !== "number" || before === after) return;
-  yield { kind, breaking: false, before, after, of };
-}
-
 /** Occupancy is compared on `gpu`. */
 export function* kernelChanges(
   before: ListedKernel,
@@ -117,46 +107,34 @@ export function* kernelChanges(
       of: after.blocksareclusters ? "grid in clusters" : "grid in blocks",
     };
   }
-  yield* figureChange(
-    "register-budget",
-    both(({ registerBudget }) => registerBudget),
-  );
-  yield* figureChange(
-    "shared-memory",
-    both((each) => each.dynamicSharedBytes),
-    "dynamic shared",
-  );
+  /** A figure that both sides have, and whose change breaks no caller. */
+  const changeOf = (
+    kind: ChangeKind,
+    [was, is]: Pair<unknown>,
+    of: "figure" | "dynamic shared" = "figure",
+  ): Change[] =>
+    typeof was === "number" && typeof is === "number" && was !== is
+      ? [{ kind, breaking: false, before: was, after: is, of }]
+      : [];
+  const field = (key: keyof ListedKernel): Pair<unknown> => [before[key], after[key]];
+  yield* changeOf("register-budget", field("registerBudget"));
+  yield* changeOf("shared-memory", field("dynamicSharedBytes"), "dynamic shared");
   if (before.image !== "cubin" || after.image !== "cubin") return;
-
   const limits = gpuAt(toArch(after.arch!).base)?.limits;
-  for (const change of figureChange(
-    "registers",
-    both(({ registers }) => registers),
-  )) {
+  for (const change of changeOf("registers", field("registers"))) {
     const was = Math.min(...both(largestBlock), threadsThatFit(change.before!, limits));
     const is = threadsThatFit(change.after!, limits);
     yield { ...change, breaking: is < was, of: "registers", threads: [was, is] };
   }
-  yield* figureChange(
-    "shared-memory",
-    both(({ sharedBytes }) => sharedBytes),
-  );
-  yield* figureChange(
-    "stack",
-    both(({ stackBytes }) => stackBytes),
-  );
+  yield* changeOf("shared-memory", field("sharedBytes"));
+  yield* changeOf("stack", field("stackBytes"));
   const likelyCause = block
     ? "block"
     : before.registerBudget !== after.registerBudget && "register-budget";
+  const occupancy = both((each) => gpu && bestOccupancy(each, gpu));
   for (const change of [
-    ...figureChange(
-      "spills",
-      both(({ spills }) => spills),
-    ),
-    ...figureChange(
-      "occupancy",
-      both((each) => gpu && bestOccupancy(each, gpu)),
-    ),
+    ...changeOf("spills", field("spills")),
+    ...changeOf("occupancy", occupancy),
   ]) {
     yield likelyCause && isForTheWorse(change) ? { ...change, likelyCause } : change;
   }

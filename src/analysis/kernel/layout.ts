@@ -45,14 +45,7 @@ function offsetsFrom(bank: number, params: readonly Extent[]): number[] {
 
 /** The size that ptxas compares with its limits, whatever the architecture. */
 export function plainBytes(params: readonly Parameter[]): number {
-  let end = 0;
-  let total = 0;
-  for (const param of params) {
-    const size = sizeOf(param);
-    end = roundUp(end, alignOf(param)) + size;
-    if (size > 0) total = end;
-  }
-  return total;
+  return offsetsFrom(0, params.map(extentOf)).at(-1)!;
 }
 
 /**

@@ -14,7 +14,7 @@ import { largestBlock, requiredCluster } from "../kernel/launch-bounds.js";
 import { registersThatFit, threadsThatFit } from "../kernel/register-budget.js";
 import { AXES, mapShape, shapeOf, shrinkTo, volume } from "../kernel/shape.js";
 import type { LoadedKernel } from "../load/loaded-kernel.js";
-import { knowsOccupancy, occupancyOn } from "./occupancy.js";
+import { knowsOccupancy, occupancyOn, type BlockUsage } from "./occupancy.js";
 
 /** A launch as it is asked for. */
 export interface Launch {
@@ -124,19 +124,19 @@ export function registerCondition({
   return fit < (from.kernel.registerBudget ?? Infinity) ? fit : undefined;
 }
 
-/** For a cooperative launch: the SMs that hold its whole grid, if a thread has this many registers. */
-export function smsNeeded(
-  { cooperative, kernel, gpu, grid, block, cluster, sharedBytes, from }: PlannedLaunch,
+export function usageOf(
+  { block, sharedBytes, from }: PlannedLaunch,
   registers: number,
-): number | undefined {
+): BlockUsage & { readonly sharedBytes: number } {
+  const threads = Math.min(volume(block), 2 ** 32);
+  return { threads, registers, sharedBytes, barriers: from?.kernel.barriers ?? 0 };
+}
+
+/** For a cooperative launch: the SMs that hold its whole grid, if a thread has this many registers. */
+export function smsNeeded(launch: PlannedLaunch, registers: number): number | undefined {
+  const { cooperative, kernel, gpu, grid, cluster, sharedBytes } = launch;
   if (!cooperative || !grid || !knowsOccupancy(gpu, sharedBytes)) return undefined;
-  const usage = {
-    threads: volume(block),
-    registers,
-    sharedBytes,
-    barriers: from?.kernel.barriers ?? 0,
-  };
-  const { blocksPerSm } = occupancyOn(gpu, usage);
+  const { blocksPerSm } = occupancyOn(gpu, usageOf(launch, registers));
   const blocks = volume(grid) * (kernel.blocksareclusters && cluster ? volume(cluster) : 1);
   return blocksPerSm > 0 ? Math.ceil(blocks / blocksPerSm) : undefined;
 }

@@ -46,20 +46,29 @@ export type CurveFigure = "threads" | "registers" | "sharedBytes";
 
 export type OccupancyCurve = readonly (readonly [value: number, percent: number])[];
 
-/** Occupancy against each of the three figures, with the other two as they are. */
-export function occupancyCurves(
-  bounds: LaunchBounds,
-  gpu: Gpu,
-  usage: BlockUsage,
-): Record<CurveFigure, OccupancyCurve> {
-  const curve = (figure: CurveFigure, from: number, to: number, step: number): OccupancyCurve => {
+/** Occupancy against each figure of a launch, and that figure's value in the launch. */
+export type LaunchCurves = Record<
+  CurveFigure,
+  { readonly curve: OccupancyCurve; readonly current: number }
+>;
+
+/** Along each curve, the other two figures stay as they are. */
+export function occupancyCurves(bounds: LaunchBounds, gpu: Gpu, usage: BlockUsage): LaunchCurves {
+  const curve = (
+    figure: CurveFigure,
+    from: number,
+    to: number,
+    step: number,
+  ): LaunchCurves[CurveFigure] => {
+    const current = usage[figure] ?? 0;
     const values = Array.from(
       { length: Math.max(Math.ceil((to - from) / step), 0) },
       (_, index) => from + index * step,
     );
-    return [...new Set([...values, to, usage[figure] ?? 0])]
+    const points: OccupancyCurve = [...new Set([...values, to, current])]
       .sort((a, b) => a - b)
       .map((value) => [value, occupancyOn(gpu, { ...usage, [figure]: value }).percent]);
+    return { curve: points, current };
   };
   return {
     threads: curve("threads", WARP_SIZE, largestBlock(bounds) || 1, WARP_SIZE),

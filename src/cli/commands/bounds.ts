@@ -120,7 +120,7 @@ async function printTables(
     const merger = new KernelMerger();
     const result = await withInput(terminal, file, (input) =>
       lister.list(input, terminal.reading(file), async (kernels, inContainer) => {
-        await names.prepare(kernels);
+        await names.prepare(kernels.map(({ name }) => name));
         if (inContainer || !isAlone) merger.add(kernels);
         else section(prettyBounds(file, kernels, view));
       }),

@@ -84,9 +84,7 @@ async function reportCompatibility(
     terminal.raiseForErrors(result);
     terminal.raiseStatus(STATUSES[checker.outcomeOf(result)]);
     if (flags.format === "json") return;
-    await names.prepare(
-      result.gpus.flatMap(({ missingKernels = [] }) => missingKernels.map((name) => ({ name }))),
-    );
+    await names.prepare(result.gpus.flatMap(({ missingKernels = [] }) => missingKernels));
     if (flags.format === "markdown") return;
     if (
       checker.concerns(result) &&

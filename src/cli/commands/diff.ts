@@ -73,7 +73,7 @@ async function compareFiles(
   result.skipped?.forEach(terminal.noteDiagnostics);
   if (flags.format === "json") return terminal.print(`${toJson([result])}\n`);
   const names = new Names();
-  await names.prepare(result.changes.map(({ kernel }) => ({ name: kernel ?? "" })));
+  await names.prepare(result.changes.map(({ kernel }) => kernel));
   terminal.print(
     flags.format === "markdown"
       ? markdown(diffMarkdown(result, names.demangle))

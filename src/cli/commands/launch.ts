@@ -79,7 +79,7 @@ async function judgeLaunch(terminal: Terminal, file: string, flags: Flags): Prom
   }
   if (flags.format === "json") return terminal.print(`${toJson(results)}\n`);
   const [names, name] = [new Names(), results[0]!.kernel];
-  await names.prepare([{ name }]);
+  await names.prepare([name]);
   terminal.print(
     results.map((result) => prettyLaunch(result, names.demangle(name), terminal.theme)).join("\n"),
   );

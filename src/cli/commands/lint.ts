@@ -100,10 +100,7 @@ async function lintFiles(
     flags.baseline ??
     (config.baseline && resolve(config.folder, config.baseline));
   const isRenewed = flags.writeBaseline !== undefined;
-  const run = await LintRun.create(
-    linter,
-    stored ? openBaseline(stored, isRenewed, inputs) : undefined,
-  );
+  const run = new LintRun(linter, stored ? openBaseline(stored, isRenewed, inputs) : undefined);
   const printer = new DiagnosticPrinter(terminal, flags, registryWith(customRules), stored === "-");
   await forEachFile(
     terminal,

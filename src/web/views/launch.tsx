@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { parseHostArguments } from "../../analysis/args/host-arguments.js";
 import { showShape } from "../../analysis/kernel/shape.js";
+import type { LaunchCurves } from "../../analysis/launch/occupancy-steps.js";
 import { parseByteSize, parseCount, parseShape } from "../../analysis/launch/parse-sizes.js";
 import type { LaunchResult } from "../../queries/judge-launch.js";
 import { showBytes } from "../../report/figures.js";
 import { launchFacts, launchVerdict } from "../../report/launch.js";
-import type { LaunchCurves } from "../../queries/kernel-detail.js";
 import { counted } from "../../text/phrase.js";
 import { Card } from "../parts/card.js";
 import { Field } from "../parts/field.js";

@@ -20,7 +20,7 @@ export class KernelNames {
 
   /** Call this before the others. */
   prepare(): Promise<void> {
-    return this.names.prepare(this.kernels);
+    return this.names.prepare(this.kernels.map(({ name }) => name));
   }
 
   readonly demangle = (name: string): string =>

@@ -1,10 +1,11 @@
+import type { LaunchCurves } from "../../analysis/launch/occupancy-steps.js";
 import type { NamedInput } from "../../input/folder.js";
 import type { GpuCompat, LoadProblem } from "../../queries/compat.js";
 import type { DoctorGpu } from "../../queries/doctor.js";
 import type { FileResult } from "../../input/file-result.js";
 import type { LaunchOptions, LaunchResult } from "../../queries/judge-launch.js";
 import type { SizeResult } from "../../queries/size.js";
-import type { KernelDetail, LaunchCurves } from "../../queries/kernel-detail.js";
+import type { KernelDetail } from "../../queries/kernel-detail.js";
 import type { SurveyRow } from "../../queries/kernel-rows.js";
 import type { SurveyOverview } from "../../queries/overview.js";
 import type { SizeNode } from "../../analysis/size/tree.js";
