@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { isCMakeProbe, isCMakeObject, spareObjects } from "../input/build-folder.js";
+import { isCMakeProbe, spareObjects } from "../input/build-folder.js";
 import { BINARY_NAME } from "../input/folder.js";
 import { mayHaveDeviceCode } from "../input/list.js";
 import { compiledPathOf } from "../input/triton.js";
@@ -117,11 +117,11 @@ async function inFolder(
     if (isPtx(file) || (await terminal.attempt(file, hasCode))) found.push(file);
   }
   const pathOf = (file: string): string => slashPath(folder, file);
-  const isBuilt = found.some(
-    (file) => !isPtx(file) && !isCMakeObject(pathOf(file)) && !isIgnored(file),
-  );
-  const spare = await spareObjects(isBuilt ? found.map(pathOf) : [], async (path) =>
-    existsSync(join(folder, path)) ? readFileSync(join(folder, path), "utf8") : "",
+  const spare = await spareObjects(
+    found.map(pathOf),
+    (path) => !isPtx(path),
+    async (path) =>
+      existsSync(join(folder, path)) ? readFileSync(join(folder, path), "utf8") : "",
   );
   const files = found.filter((file) => !spare.has(pathOf(file)));
   const advice =

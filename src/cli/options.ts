@@ -5,6 +5,21 @@ import { CONFIG_NAME } from "./config.js";
 
 export const INPUTS = ["<input...>", "files, folders, globs, or - for standard input"] as const;
 
+/** The flags that several commands have. */
+interface SharedFlags {
+  readonly arch?: string;
+  readonly gpu?: string[];
+  readonly driver?: string;
+  readonly kernel?: string;
+  readonly rule?: string[];
+  readonly binaries?: true;
+  readonly write?: true;
+  readonly config?: string;
+  readonly format: "pretty" | "json" | "markdown";
+}
+
+export type With<Name extends keyof SharedFlags> = Pick<SharedFlags, Name>;
+
 /** A subcommand, with an example at the end of its help. */
 export function subcommand(
   program: Command,

@@ -15,6 +15,7 @@ export function isCMakeProbe(path: string): boolean {
  */
 export async function spareObjects(
   paths: readonly string[],
+  hasCode: (path: string) => Promise<boolean> | boolean,
   read: (path: string) => Promise<string>,
 ): Promise<Set<string>> {
   const spare = new Set<string>();
@@ -37,10 +38,13 @@ export async function spareObjects(
         : make;
     if (!rules.includes(`${target}.dir/${object}`)) spare.add(path);
   }
-  return spare;
+  for (const path of spare.size > 0 ? paths : []) {
+    if (!isCMakeObject(path) && (await hasCode(path))) return spare;
+  }
+  return new Set();
 }
 
-export function isCMakeObject(path: string): boolean {
+function isCMakeObject(path: string): boolean {
   return /(?:^|\/)CMakeFiles\/.*\.o(?:bj)?$/.test(path);
 }
 
@@ -49,14 +53,10 @@ export async function productsIn({ files }: Folder): Promise<Folder> {
   const own = new Map(
     files.flatMap((file) => (isCMakeProbe(file.path) ? [] : [[file.path, file]])),
   );
-  const spare = await spareObjects([...own.keys()], async (path) =>
-    own.has(path) ? textOf(own.get(path)!) : "",
+  const spare = await spareObjects(
+    [...own.keys()],
+    (path) => mayHaveDeviceCode(own.get(path)!.source, path).catch(() => false),
+    (path) => textOf(own.get(path)),
   );
-  for (const { path, source } of spare.size > 0 ? own.values() : []) {
-    if (isCMakeObject(path) || !(await mayHaveDeviceCode(source, path).catch(() => false))) {
-      continue;
-    }
-    return new Folder([...own.values()].filter((file) => !spare.has(file.path)));
-  }
-  return new Folder([...own.values()]);
+  return new Folder([...own.values()].filter((file) => !spare.has(file.path)));
 }

@@ -206,19 +206,7 @@ export function insideAt({ member, image }: Place): Pick<Location, "member" | "i
 function placed(found: ReportedDiagnostic, place: Place): ReportedDiagnostic {
   const { rule, severity, message, line, column, endLine, endColumn, fixes: _, ...rest } = found;
   const inside = insideAt(place);
-  const related = rest.related && {
-    related: rest.related.map((other) => ({ ...other, ...inside })),
-  };
-  return {
-    rule,
-    severity,
-    message,
-    line,
-    column,
-    endLine,
-    endColumn,
-    ...inside,
-    ...rest,
-    ...related,
-  };
+  const related = rest.related?.map((other) => ({ ...other, ...inside }));
+  const head = { rule, severity, message, line, column, endLine, endColumn };
+  return { ...head, ...inside, ...rest, ...(related && { related }) };
 }

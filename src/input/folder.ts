@@ -106,9 +106,9 @@ function withCode(files: readonly FolderFile[]): FolderFile[] {
   );
 }
 
-/** Empty for a file that cannot be opened. */
-export async function textOf({ source }: FolderFile): Promise<string> {
-  const bytes = await orError(() => source.readAll());
+/** Empty for a file that is not there, or cannot be opened. */
+export async function textOf(file: FolderFile | undefined): Promise<string> {
+  const bytes = await orError(async () => file?.source.readAll());
   return bytes instanceof BinaryError ? "" : new TextDecoder().decode(bytes);
 }
 

@@ -34,36 +34,24 @@ export async function readHostFiles(
   system: System | undefined,
 ): Promise<HostFiles> {
   const packages: HostFiles["packages"][number][] = [];
-  for (const { name, installer, build, depends, files, lost, recordedSizes } of installed) {
-    const [objects, cut] = [
-      [] as HostPackage["objects"][number][],
-      [] as HostPackage["lost"][number][],
-    ];
-    for (const file of files.filter(
-      ({ path }) => SHARED_LIBRARY.test(path) && !standsForDriver(path),
-    )) {
+  for (const { name, installer, build, depends = [], files, paths: sizes, ...rest } of installed) {
+    const [objects, lost] = [[] as HostPackage["objects"][number][], [...rest.lost]];
+    for (const file of files) {
+      if (!SHARED_LIBRARY.test(file.path) || standsForDriver(file.path)) continue;
       const object = await orError(() => readObject(file));
-      const isShort = file.source.size < (recordedSizes.get(file.path) ?? 0);
+      const isShort = file.source.size < (sizes.get(file.path) ?? 0);
       // A library that was stripped is shorter too, and is still whole.
       if (!(object instanceof BinaryError)) {
         objects.push({ ...object, owner: name, path: file.path });
       } else if (isShort && (file.source.size === 0 || /\.so\b/.test(file.path))) {
-        cut.push({ kind: "cut-short", path: file.path });
+        lost.push({ kind: "cut-short", path: file.path });
       }
     }
     const paths = files.map(({ path }) => path);
-    const about = files.find(({ path }) => FRAMEWORKS.some(({ file }) => file?.test(path)));
-    const text = about ? await textOf(about) : "";
-    packages.push({
-      name,
-      installer,
-      build,
-      depends,
-      paths,
-      text,
-      objects,
-      lost: [...lost, ...cut],
-    });
+    const text = await textOf(
+      files.find(({ path }) => FRAMEWORKS.some(({ file }) => file?.test(path))),
+    );
+    packages.push({ name, installer, build, depends, paths, text, objects, lost });
   }
   const own = packages.flatMap(({ objects }) => objects);
   const files = await loadableFiles(own, system);

@@ -11,11 +11,13 @@ export interface PackageName {
   readonly version: string | null;
 }
 
+export function byPackageName(a: PackageName, b: PackageName): number {
+  return a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1;
+}
+
 /** A package of an environment. Its paths start where its own list of files does. */
-export interface InstalledPackage
-  extends PackageName, Pick<HostPackage, "installer" | "build" | "depends" | "lost"> {
+export interface InstalledPackage extends Omit<Manifest, "base">, Pick<HostPackage, "lost"> {
   readonly files: readonly FolderFile[];
-  readonly recordedSizes: Manifest["paths"];
 }
 
 export interface Installed {
@@ -38,7 +40,7 @@ export async function installedIn(
   seen = new Set<string>(),
 ): Promise<Installed> {
   const config = all.find(({ path }) => path === "pyvenv.cfg");
-  const settings = config ? await textOf(config) : "";
+  const settings = await textOf(config);
   const setting = (key: string): string | undefined =>
     new RegExp(`^${key} *= *(.*\\S)`, "im").exec(settings)?.[1];
   const python = /^\d+\.\d+/.exec(setting("version(?:_info)?") ?? "")?.[0];
@@ -79,7 +81,7 @@ export async function installedIn(
     }
   }
   return {
-    packages: packages.sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1)),
+    packages: packages.sort(byPackageName),
     elsewhere,
     isEnvironment: own.isEnvironment || !!config,
   };
@@ -128,9 +130,7 @@ class Sorter {
 
   async sort(): Promise<Installed> {
     const { byPath } = this;
-    const read = async (path: string): Promise<string> =>
-      byPath.has(path) ? textOf(byPath.get(path)!) : "";
-    const manifests = await manifestsOf([...byPath.keys()], read);
+    const manifests = await manifestsOf([...byPath.keys()], (path) => textOf(byPath.get(path)));
     const packages = manifests.map((each) => this.packageOf(each, manifests));
     const rest = [...byPath.values()].map((file) => ({
       ...file,
@@ -177,7 +177,7 @@ class Sorter {
   }
 
   private packageOf(manifest: Manifest, all: readonly Manifest[]): InstalledPackage {
-    const { name, version, base, paths, editableAt, build, depends = [] } = manifest;
+    const { name, base, paths, editableAt } = manifest;
     const [files, lost] = [[] as FolderFile[], [] as InstalledPackage["lost"][number][]];
     for (const [path, size] of paths) {
       const key = normalized(base + path);
@@ -206,16 +206,7 @@ class Sorter {
     else if (!project) lost.push({ kind: "unseen", path: editableAt! });
     for (const { id } of project ?? []) this.owned.add(id);
     const installer = manifest.installer ?? this.installer;
-    return {
-      name,
-      version,
-      installer,
-      build,
-      depends,
-      lost,
-      files: files.concat(project ?? []),
-      recordedSizes: paths,
-    };
+    return { ...manifest, installer, lost, files: files.concat(project ?? []) };
   }
 
   /** A link counts only if the file that it leads to is not there itself. */
@@ -229,16 +220,7 @@ function unlisted(
   files: readonly FolderFile[],
   lost: InstalledPackage["lost"] = [],
 ): InstalledPackage {
-  return {
-    name,
-    version: null,
-    installer: undefined,
-    build: undefined,
-    depends: [],
-    lost,
-    files,
-    recordedSizes: new Map(),
-  };
+  return { name, version: null, paths: new Map(), lost, files };
 }
 
 /** From the name of a wheel or a conda package. Any other file is known by its whole name. */

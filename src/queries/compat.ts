@@ -33,7 +33,7 @@ import type { Target } from "../targets/target.js";
 import { releaseOf } from "../targets/toolkits.js";
 import { requireArgument, type Some, stringsOf } from "../text/argument.js";
 import { INSTRUCTIONS_UNCHECKED } from "../text/caveat.js";
-import { groupBy } from "../text/group.js";
+import { groupBy, uniqueBy } from "../text/group.js";
 import { type HowToGive, withFlag } from "../text/how-to-give.js";
 import { countOf, type FileResult } from "../input/file-result.js";
 import { driverOf, gpusOf, optionalPattern, type ReadOptions } from "../input/options.js";
@@ -209,9 +209,7 @@ export class CompatChecker {
   private rowOf(coverage: Coverage): GpuCompat {
     const { gpu, verdict, loads, served, unlisted, drivers, inventory } = coverage;
     // A kernel that several libraries lack counts once.
-    const gaps = [...groupBy(coverage.gaps, (gap) => gap.kernel?.id ?? gap).values()].map(
-      ([first]) => first!,
-    );
+    const gaps = uniqueBy(coverage.gaps, (gap) => gap.kernel?.id ?? gap);
     const missing = gaps.flatMap(({ kernel }) => kernel?.name ?? []).sort();
     const problems = this.problemsOf(gaps, coverage);
     const cannotCount = unlisted.loaded || unlisted.others || inventory.ltoOnly > 0;
@@ -251,36 +249,24 @@ export class CompatChecker {
 
   /** One for each member and reason: the worst first, and then the largest. */
   private problemsOf(gaps: readonly Gap[], coverage: Coverage): LoadProblem[] {
-    const { gpu, verdict } = coverage;
+    const [{ gpu, verdict }, howToGive] = [coverage, this.howToGive];
     const needed = gaps.some(({ cause }) => cause === "driver") ? driverToInstall(coverage) : 0;
     const described = [...groupBy(gaps, ({ failure }) => failure)].flatMap(([failure, same]) => {
-      const words = describeFailure(failure, {
-        gpu,
-        fatbin: same[0]!.fatbin,
-        howToGive: this.howToGive,
-        needed,
-      });
+      const words = describeFailure(failure, { gpu, fatbin: same[0]!.fatbin, howToGive, needed });
       return same.map((gap) => ({ ...gap, ...words }));
     });
     const rank = ({ cause }: LoadProblem): number => VERDICTS.indexOf(VERDICT_OF_CAUSE[cause]);
-    return [
-      ...groupBy(
-        described,
-        ({ fatbin, cause, why }) => `${fatbin.member} ${cause} ${why}`,
-      ).values(),
-    ]
+    const groups = groupBy(
+      described,
+      ({ fatbin, cause, why }) => `${fatbin.member} ${cause} ${why}`,
+    );
+    return [...groups.values()]
       .map((group): LoadProblem => {
-        const {
-          fatbin: { member },
-          failure,
-          cause,
-          why,
-          fix,
-        } = group[0]!;
+        const { fatbin, failure, cause, why, fix } = group[0]!;
         const kernels = group.flatMap(({ kernel }) => kernel?.name ?? []).sort();
         const needsNoFix = failure.kind === "no-image" && isForOtherGpus(cause, verdict);
         return {
-          member,
+          member: fatbin.member,
           missing: kernels.length,
           ...(this.named && { kernels }),
           error: failure.error,

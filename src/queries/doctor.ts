@@ -1,5 +1,6 @@
 import { type HostCause, withCompatibility, wholeFinding } from "../analysis/host/host-finding.js";
 import { packageFinding, type PackageFinding } from "../analysis/load/package-finding.js";
+import { byPackageName } from "../input/installed.js";
 import type { ForwardCompatibility } from "../model/host.js";
 import { environmentNotes, describeReason } from "../report/sentences/doctor.js";
 import type { Device } from "../analysis/load/gaps.js";
@@ -118,7 +119,7 @@ export class Doctor {
     const all = [
       ...packages.map((code, index) => ({ ...code, host: hosts.find(({ at }) => at === index) })),
       ...hosts.filter(({ at }) => at < 0).map((host) => ({ ...host, findings: [], host })),
-    ].sort((a, b) => (a.name.toLowerCase() < b.name.toLowerCase() ? -1 : 1));
+    ].sort(byPackageName);
     const gpus = this.devices.map((given, index): DoctorGpu => {
       const device = withCompatibility(given, compatibility);
       const findings = all.map((each) => wholeFinding(each.findings[index], each.host, device));

@@ -12,7 +12,7 @@ import { plainName } from "../names/shorten.js";
 import { isFromReader } from "../syntax/reader-rules.js";
 import { type Target, allGpus } from "../targets/target.js";
 import { requireArgument, type Some } from "../text/argument.js";
-import { groupBy } from "../text/group.js";
+import { groupBy, uniqueBy } from "../text/group.js";
 import { listedBriefly, printable, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { KernelPlaces, namesMeant } from "../input/choose-kernel.js";
@@ -138,5 +138,5 @@ function launchedCopies(
   const byMember = copies.sort((a, b) =>
     (a.fatbin.member ?? "") < (b.fatbin.member ?? "") ? -1 : 1,
   );
-  return [...groupBy(byMember, answerOf).values()].map(([first]) => first!);
+  return uniqueBy(byMember, answerOf);
 }

@@ -115,25 +115,13 @@ export class Linker {
     await names.prepare(modules.flat().map(({ name }) => name));
     const whereIs = (symbol: LinkedSymbol): Location => owners.get(symbol)!.symbols.get(symbol)!;
     const found = lintLink(resolveSymbols(modules, arch, names.demangle), settings);
-    for (const { rule, severity, message, at, related } of found.sort(
-      (a, b) => whereIs(a.at).line - whereIs(b.at).line,
-    )) {
-      const others = related && [
-        {
-          file: owners.get(related[0])!.diagnostics.file,
-          message: related[1],
-          ...whereIs(related[0]),
-        },
-      ];
-      owners.get(at)!.diagnostics.addReported([
-        {
-          rule,
-          severity,
-          message,
-          ...whereIs(at),
-          ...(others && { related: others }),
-        },
-      ]);
+    found.sort((a, b) => whereIs(a.at).line - whereIs(b.at).line);
+    for (const { rule, severity, message, at, related } of found) {
+      const [other, note] = related ?? [];
+      const file = other && owners.get(other)!.diagnostics.file;
+      const notes = other && { related: [{ file: file!, message: note!, ...whereIs(other) }] };
+      const diagnostic = { rule, severity, message, ...whereIs(at), ...notes };
+      owners.get(at)!.diagnostics.addReported([diagnostic]);
     }
     return this.files.map((diagnostics) => diagnostics.result());
   }

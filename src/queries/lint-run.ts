@@ -8,7 +8,6 @@ import {
   withDemangled,
 } from "../input/file-result.js";
 import type { FileInput } from "../input/input.js";
-import { asContainer } from "../input/list.js";
 import {
   type Comparison,
   compareWithBaseline,
@@ -20,7 +19,7 @@ import type { BaselineEntry } from "../lint/baseline-format.js";
 import { isAssemblerError } from "../lint/rules.js";
 import { type Fatbin, fatbinsOf, isComplete } from "../model/package.js";
 import { isParseError } from "../syntax/reader-rules.js";
-import { groupBy } from "../text/group.js";
+import { groupBy, uniqueBy } from "../text/group.js";
 import type { LintedFile, Linter, LintFileOptions } from "./lint.js";
 
 /** A baseline, and where its paths start. */
@@ -87,7 +86,7 @@ export class LintRun {
         for (const name of kernelNames([fatbin])) this.linkedKernels.add(name);
       },
     });
-    if (!(await asContainer(input)) && !this.baseline && this.held.length === 0) {
+    if (!file.isBinary && !this.baseline && this.held.length === 0) {
       return withDemangled(this.finishFile(file, []), this.linter.names);
     }
     this.held.push({ file, findings });
@@ -176,11 +175,8 @@ function withoutRepeats(findings: readonly Finding[]): Set<Finding> {
   return new Set(
     [...same.values()].flatMap((copies) => {
       const first = STAGES.find((stage) => copies.some((each) => each.stage === stage));
-      const byLibrary = groupBy(
-        copies.filter(({ stage }) => stage === first),
-        ({ file, library }) => `${file}\0${library}`,
-      );
-      return [...byLibrary.values()].map(([only]) => only!);
+      const atFirst = copies.filter(({ stage }) => stage === first);
+      return uniqueBy(atFirst, ({ file, library }) => `${file}\0${library}`);
     }),
   );
 }

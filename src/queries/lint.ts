@@ -47,6 +47,7 @@ export interface LintFileOptions extends ReadOptions {
 /** A file that has been linted, apart from what depends on the other files of its run. */
 export interface LintedFile extends Package {
   readonly unjudged: Unjudged;
+  readonly isBinary: boolean;
   /**
    * Links its `-rdc` objects with those of `others`, and judges them and the file as a whole. A
    * kernel that still lacks a callee is left to a linked file that has it.
@@ -141,7 +142,7 @@ export class Linter {
       diagnostics.add(unjudged.diagnostics(), undefined, whole);
       return diagnostics.result();
     };
-    return { ...read, unjudged, finish };
+    return { ...read, unjudged, isBinary: !!whole, finish };
   }
 
   private readingOf(options: LintFileOptions, needsVerdict: boolean): Reading {

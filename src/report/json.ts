@@ -8,20 +8,9 @@ export function toJson(value: unknown): string {
   );
 }
 
-/** A value as it is written where its lines are indented `depth` levels. */
-function nested(value: unknown, depth: number): string {
-  let wrapped = value;
-  for (let level = 0; level < depth; level++) wrapped = [wrapped];
-  // Each level adds a line before and after: its indentation, a bracket and a line end.
-  const edge = depth * (depth + 1);
-  return toJson(wrapped).slice(edge, -edge);
-}
-
-/** How deep the items of an entry's list are. */
-const ITEM_DEPTH = 3;
-
-export function itemJson(item: unknown): string {
-  return nested(item, ITEM_DEPTH);
+/** Items as they are written in the list of an entry, three levels deep. */
+function itemsJson(items: readonly unknown[]): string {
+  return toJson([[items]]).slice("[\n  [\n    [\n".length, -"\n    ]\n  ]\n]".length);
 }
 
 /** A string of this many items stays small enough for the engine to reuse its memory. */
@@ -40,10 +29,10 @@ export class JsonStream {
     this.write = write;
   }
 
-  /** `run` gives the JSON of the items as it finds them. A file that cannot be opened gets no entry. */
+  /** `run` gives the items as it finds them. A file that cannot be opened gets no entry. */
   async entry<T extends FileResult>(
     file: string,
-    run: (add: (items: readonly string[]) => void) => Promise<T>,
+    run: (add: (items: readonly unknown[]) => void) => Promise<T>,
   ): Promise<T> {
     let result: T | undefined;
     try {
@@ -66,12 +55,10 @@ export class JsonStream {
     this.state = "start";
   }
 
-  private add(file: string, items: readonly string[]): void {
+  private add(file: string, items: readonly unknown[]): void {
     this.open(file);
     for (let at = 0; at < items.length; at += BATCH) {
-      this.write(
-        `${this.state === "items" ? "," : ""}\n${items.slice(at, at + BATCH).join(",\n")}`,
-      );
+      this.write(`${this.state === "items" ? "," : ""}\n${itemsJson(items.slice(at, at + BATCH))}`);
       this.state = "items";
     }
   }

@@ -1,9 +1,8 @@
 import type { StatementCstNode } from "../../grammar/cst.js";
-import { anyPattern, STRING, COMMENT } from "../../grammar/lexical.js";
 import { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import type { PtxFunction, SourceModule, Variable } from "./ast.js";
-import { Code } from "./code.js";
+import { Code, onlyCode } from "./code.js";
 import { lex } from "./lex.js";
 import { lowerVariables } from "./lower-variable.js";
 import { RunParser } from "./run-parser.js";
@@ -41,16 +40,11 @@ export function bodyDeclarations(
         starts[next]!,
         Math.min(starts[next + 1] ?? Infinity, body.end),
       );
-      if (declaration) {
-        // In a body, the range itself takes the room of one more.
-        const variables = [
-          ...new Set([
-            ...declaration.variables,
-            ...withoutRanges(declaration.variables, text, body),
-          ]),
-        ];
-        declarations.push({ ...declaration, variables });
-      }
+      if (!declaration) continue;
+      // In a body, the range itself takes the room of one more.
+      const named = withoutRanges(declaration.variables, text, body);
+      const variables = [...new Set([...declaration.variables, ...named])];
+      declarations.push({ ...declaration, variables });
     }
     if (declarations.length > 0) found.set(fn, declarations);
   }
@@ -66,12 +60,7 @@ export function withoutRanges(
   return variables.flatMap((variable) => {
     const [, stem, count] = /^(.*)<(\d+)>$/.exec(variable.name) ?? [];
     if (stem === undefined) return variable;
-    const words = new Set(
-      text
-        .slice(scope.start, scope.end)
-        .replace(anyPattern([STRING, COMMENT], "g"), " ")
-        .match(/[\w$%]+/g),
-    );
+    const words = new Set(onlyCode(text.slice(scope.start, scope.end)).match(/[\w$%]+/g));
     const isInRange = (rest: string): boolean => /^\d+$/.test(rest) && Number(rest) < Number(count);
     return [...words]
       .filter((word) => word.startsWith(stem) && isInRange(word.slice(stem.length)))

@@ -1,4 +1,4 @@
-import { ANY_COMMENT, anyPattern, STRING } from "../../grammar/lexical.js";
+import { ANY_COMMENT, anyPattern, STRING, COMMENT } from "../../grammar/lexical.js";
 import { partitionPoint } from "../text/group.js";
 import type { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
@@ -66,6 +66,11 @@ export class Code {
       !isNameCharacter(this.source.charAt(at + length))
     );
   }
+}
+
+/** The text with a space in the place of each comment and string. */
+export function onlyCode(source: string): string {
+  return source.replace(anyPattern([STRING, COMMENT], "g"), " ");
 }
 
 export function isNameCharacter(character: string): boolean {

@@ -8,6 +8,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** The first item with each key. */
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  return [...groupBy(items, keyOf).values()].map(([first]) => first!);
+}
+
 /** `Map.prototype.getOrInsertComputed`, which Node 20 does not have. */
 export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   return map.get(key) ?? map.set(key, create()).get(key)!;

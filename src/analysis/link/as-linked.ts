@@ -23,18 +23,15 @@ export function awaitsLink({ role, bare, host, images: [first] }: Fatbin): boole
 export function asLinked<P extends Package>(file: P, others: readonly Package[] = []): P {
   const own = fatbinsOf(file).filter(awaitsLink);
   if (own.length === 0) return file;
-  const all = [...own, ...others.flatMap(fatbinsOf).filter(awaitsLink)];
+  const foreign = others.flatMap(fatbinsOf).filter(awaitsLink);
   const links = new Map<string, ObjectLink>();
   return withContents(file, (contents, image, fatbin) => {
     const { arch } = image;
     if (!arch || !awaitsLink(fatbin)) return contents;
     const link = getOrAdd(links, `${fatbin.library} ${arch.toString()}`, () => {
-      const beside = own.filter(({ library }) => library === fatbin.library);
-      return new ObjectLink(
-        beside,
-        all.filter((other) => !beside.includes(other)),
-        arch,
-      );
+      const isBeside = ({ library }: Fatbin): boolean => library === fatbin.library;
+      const far = [...own.filter((other) => !isBeside(other)), ...foreign];
+      return new ObjectLink(own.filter(isBeside), far, arch);
     });
     const kernels = contents.kernels.map((kernel) => link.kernelOf(image, kernel));
     return { ...contents, kernels, unresolved: link.unresolvedIn(image) };

@@ -86,13 +86,8 @@ function coverageOn(inventory: Inventory, device: Device): Coverage {
       );
       // A library works without its probe.
       if (isProbe(kernel) && doesWork) continue;
-      firstDrivers.set(
-        kernel.id,
-        Math.min(
-          firstDrivers.get(kernel.id) ?? Infinity,
-          Math.max(first, driverForKernel(loaded.definition)),
-        ),
-      );
+      const own = Math.max(first, driverForKernel(loaded.definition));
+      firstDrivers.set(kernel.id, Math.min(firstDrivers.get(kernel.id) ?? Infinity, own));
     }
   }
   for (const load of resolved) {
@@ -122,26 +117,9 @@ function coverageOn(inventory: Inventory, device: Device): Coverage {
   );
   const needed = [...firstDrivers.values(), ...ofRuntimes].reduce((a, b) => Math.max(a, b), first);
   const drivers = loads && !unlisted.loaded ? { first: needed, last } : undefined;
-  const whole = {
-    ...inventory,
-    loads,
-    resolved,
-    served: [...served.values()],
-    servedElsewhere,
-    gaps,
-  };
-  return {
-    ...device,
-    inventory,
-    loads,
-    resolved,
-    served,
-    servedElsewhere,
-    gaps,
-    unlisted,
-    drivers,
-    verdict: verdictOf(whole, true),
-  };
+  const part = { loads, resolved, servedElsewhere, gaps };
+  const verdict = verdictOf({ ...inventory, ...part, served: [...served.values()] }, true);
+  return { ...device, ...part, inventory, served, unlisted, drivers, verdict };
 }
 
 /** The oldest driver with which the GPU gets all that any driver would give it. */

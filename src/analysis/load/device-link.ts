@@ -1,6 +1,7 @@
 import type { Load } from "../../model/load.js";
 import type { Fatbin } from "../../model/package.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
+import { uniqueBy } from "../../text/group.js";
 import { copiesIn } from "../kernel/identity.js";
 import { fits } from "./select-image.js";
 
@@ -27,7 +28,7 @@ export function withDeviceLink(loads: readonly Load[]): readonly Load[] {
   const linkedArchs = linked.flatMap(({ fatbin }) =>
     fatbin.images.flatMap(({ kind, arch }) => (kind === "cubin" ? arch! : [])),
   );
-  const archs = [...new Map(linkedArchs.map((arch) => [arch.toString(), arch])).values()];
+  const archs = uniqueBy(linkedArchs, String);
   const blocker = [...inputs].find(
     (load) => !load.image && !isLeftOut(load, archs) && !isEmpty(load.fatbin),
   );

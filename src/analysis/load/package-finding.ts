@@ -1,7 +1,7 @@
 import type { LoadFailure } from "../../model/load.js";
 import { fatbinsOf, type Fatbin, type Package } from "../../model/package.js";
 import type { GpuArch } from "../../targets/gpu-arch.js";
-import { groupBy } from "../../text/group.js";
+import { groupBy, uniqueBy } from "../../text/group.js";
 import { coverageOf, driverToInstall, libraryVerdicts } from "./coverage.js";
 import type { Device } from "./gaps.js";
 import type { Inventory } from "./inventory.js";
@@ -51,7 +51,7 @@ export function packageFinding(inventory: Inventory, device: Device): PackageFin
             failure: same[0]!.failure,
             cuda: toolkitIn({ libraries: [library!] }),
             isBuiltForGpu,
-            archs: [...new Map(archs.map((arch) => [arch.toNvccArch(), arch])).values()],
+            archs: uniqueBy(archs, (arch) => arch.toNvccArch()),
           }
         : undefined,
   };

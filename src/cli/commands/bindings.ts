@@ -7,13 +7,11 @@ import {
   type BindingLanguage,
 } from "../../report/bindings/index.js";
 import { withInput } from "../open.js";
-import { kernelOption, memberOption, subcommand } from "../options.js";
+import { kernelOption, memberOption, subcommand, type With } from "../options.js";
 import { Terminal } from "../terminal.js";
 
-interface Flags {
+interface Flags extends With<"arch" | "kernel"> {
   readonly lang: BindingLanguage;
-  readonly arch?: string;
-  readonly kernel?: string;
   readonly member?: string;
 }
 

@@ -7,12 +7,12 @@ import { countOf, type FileResult } from "../../input/file-result.js";
 import { prettyBounds } from "../../report/bounds.js";
 import { prettyContainer } from "../../report/container.js";
 import { diagnosticList, failureList } from "../../report/diagnostics-markdown.js";
-import { itemJson, JsonStream } from "../../report/json.js";
 import { type FileKernel, kernelListMarkdown, prettyKernelList } from "../../report/kernel-list.js";
 import { markdown } from "../../report/markdown.js";
 import { displayName } from "../../report/pretty.js";
 import { loadConfig } from "../config.js";
 import { forEachFile, type InputOptions } from "../inputs.js";
+import { printJsonList } from "../json-list.js";
 import { withInput } from "../open.js";
 import {
   binariesOption,
@@ -23,18 +23,14 @@ import {
   kernelOption,
   subcommand,
   repeated,
+  type With,
 } from "../options.js";
 import { Terminal } from "../terminal.js";
 
-interface Flags extends Ranking {
-  readonly arch?: string;
-  readonly gpu?: string[];
-  readonly kernel?: string;
+interface Flags
+  extends Ranking, With<"arch" | "gpu" | "kernel" | "binaries" | "format" | "config"> {
   readonly params?: true;
   readonly demangle?: true;
-  readonly binaries?: true;
-  readonly format: "pretty" | "json" | "markdown";
-  readonly config?: string;
 }
 
 export function addBounds(program: Command, terminal: Terminal): void {
@@ -69,30 +65,14 @@ async function listKernels(
     demangle: flags.format === "json" && flags.demangle === true,
   });
   await (flags.format === "json"
-    ? printJson(terminal, inputs, options, lister)
+    ? printJsonList(
+        terminal,
+        inputs,
+        { ...options, key: "kernels" },
+        lister.listRanked.bind(lister),
+      )
     : printTables(terminal, inputs, options, lister, flags));
   if (terminal.failures.length === 0) lister.pattern?.requireMatch();
-}
-
-async function printJson(
-  terminal: Terminal,
-  inputs: readonly string[],
-  options: InputOptions,
-  lister: KernelLister,
-): Promise<void> {
-  const json = new JsonStream("kernels", terminal.print);
-  await forEachFile(terminal, inputs, options, async (file) => {
-    terminal.raiseForErrors(
-      await json.entry(file, (add) =>
-        withInput(terminal, file, (input) =>
-          lister.listRanked(input, terminal.reading(file, false), (kernels) =>
-            add(kernels.map(itemJson)),
-          ),
-        ),
-      ),
-    );
-  });
-  json.end();
 }
 
 async function printTables(

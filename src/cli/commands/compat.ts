@@ -21,20 +21,15 @@ import {
   INPUTS,
   repeated,
   subcommand,
+  type With,
 } from "../options.js";
 import { FAILED, FINDINGS } from "../status.js";
 import { Terminal } from "../terminal.js";
 
-interface Flags {
-  readonly gpu?: string[];
-  readonly driver?: string;
-  readonly kernel?: string;
+interface Flags extends With<"gpu" | "driver" | "kernel" | "binaries" | "format" | "config"> {
   readonly except?: string[];
   readonly accept?: CompatOptions["accept"];
   readonly together?: true;
-  readonly binaries?: true;
-  readonly format: "pretty" | "json" | "markdown";
-  readonly config?: string;
 }
 
 const STATUSES = { passes: 0, fails: FINDINGS, unread: FAILED } as const;

@@ -9,15 +9,12 @@ import { markdown } from "../../report/markdown.js";
 import { UsageError } from "../../text/usage-error.js";
 import { loadConfig, ignoredBelow } from "../config.js";
 import { withFileOrFolder } from "../folder.js";
-import { formatOption, repeated, subcommand, configOption } from "../options.js";
+import { formatOption, repeated, subcommand, configOption, type With } from "../options.js";
 import { FINDINGS } from "../status.js";
 import { Terminal } from "../terminal.js";
 
-interface Flags {
-  readonly arch?: string;
-  readonly config?: string;
+interface Flags extends With<"arch" | "config" | "format"> {
   readonly failOn?: string[];
-  readonly format: "pretty" | "json" | "markdown";
 }
 
 export function addDiff(program: Command, terminal: Terminal): void {

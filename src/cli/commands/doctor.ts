@@ -9,7 +9,7 @@ import { markdown } from "../../report/markdown.js";
 import { prettyDiagnostics } from "../../report/pretty.js";
 import { needsArmHost } from "../../targets/gpus.js";
 import { allGpus } from "../../targets/target.js";
-import { groupBy } from "../../text/group.js";
+import { uniqueBy } from "../../text/group.js";
 import { UsageError } from "../../text/usage-error.js";
 import { withFileOrFolder } from "../folder.js";
 import { localGpus } from "../nvidia-smi.js";
@@ -81,12 +81,8 @@ async function examine(terminal: Terminal, given: string | undefined, flags: Fla
   if (flags.format === "markdown") return terminal.print(markdown(doctorMarkdown(result)));
   terminal.print(prettyDoctor(result, terminal.theme));
   // A damaged library can have hundreds, and one shows what is wrong.
-  const diagnostics = [...groupBy(result.diagnostics, ({ member }) => member).values()].map(
-    ([first]) => first!,
-  );
-  terminal.printError(
-    prettyDiagnostics({ file: path, diagnostics: diagnostics.slice(0, 5) }, terminal.errorTheme),
-  );
+  const diagnostics = uniqueBy(result.diagnostics, ({ member }) => member).slice(0, 5);
+  terminal.printError(prettyDiagnostics({ file: path, diagnostics }, terminal.errorTheme));
 }
 
 function activeEnvironment(): string {

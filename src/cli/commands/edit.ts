@@ -7,16 +7,13 @@ import { decodeLatin1 } from "../../text/latin1.js";
 import { counted } from "../../text/phrase.js";
 import { loadConfig } from "../config.js";
 import { withSource } from "../open.js";
-import { configOption, kernelOption, repeated, subcommand } from "../options.js";
+import { configOption, kernelOption, repeated, subcommand, type With } from "../options.js";
 import { Terminal } from "../terminal.js";
 import { collected, refuseStdin, rewriteFile } from "../write.js";
 
-interface Flags {
-  readonly kernel?: string;
+interface Flags extends With<"kernel" | "write" | "config"> {
   readonly set?: string[];
   readonly unset?: string[];
-  readonly write?: true;
-  readonly config?: string;
 }
 
 export function addEdit(program: Command, terminal: Terminal): void {

@@ -5,15 +5,13 @@ import { applySplices } from "../../text/splice.js";
 import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
 import { withInput } from "../open.js";
-import { configOption, INPUTS, subcommand } from "../options.js";
+import { configOption, INPUTS, subcommand, type With } from "../options.js";
 import { FINDINGS } from "../status.js";
 import { Terminal } from "../terminal.js";
 import { refuseStdin, rewriteFile } from "../write.js";
 
-interface Flags {
+interface Flags extends With<"write" | "config"> {
   readonly check?: true;
-  readonly write?: true;
-  readonly config?: string;
 }
 
 type Run = (sink: TextSink) => Promise<RewriteResult>;

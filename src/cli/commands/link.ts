@@ -14,15 +14,11 @@ import {
   maxWarningsOption,
   ruleOption,
   subcommand,
+  type With,
 } from "../options.js";
 import { Terminal } from "../terminal.js";
 
-interface Flags extends DiagnosticFlags {
-  readonly arch?: string;
-  readonly rule?: string[];
-  readonly binaries?: true;
-  readonly config?: string;
-}
+type Flags = DiagnosticFlags & With<"arch" | "rule" | "binaries" | "config">;
 
 export function addLink(program: Command, terminal: Terminal): void {
   subcommand(

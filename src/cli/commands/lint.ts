@@ -25,24 +25,20 @@ import {
   ruleOption,
   subcommand,
   stdinFilenameOption,
+  type With,
 } from "../options.js";
 import { slashPath } from "../paths.js";
 import { loadPlugins, pluginOption } from "../plugins.js";
 import { Terminal } from "../terminal.js";
 import { refuseStdin, rewriteFile } from "../write.js";
 
-interface Flags extends DiagnosticFlags {
+interface Flags extends DiagnosticFlags, With<"gpu" | "driver" | "rule" | "binaries" | "config"> {
   readonly arch?: string[];
-  readonly gpu?: string[];
   readonly cuda?: string;
-  readonly driver?: string;
   readonly plugin?: string[];
   readonly baseline?: string;
   readonly writeBaseline?: string;
-  readonly rule?: string[];
   readonly fix?: true;
-  readonly binaries?: true;
-  readonly config?: string;
   readonly stdinFilename?: string;
 }
 

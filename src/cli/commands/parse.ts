@@ -1,18 +1,23 @@
 import type { Command } from "commander";
 import { parseFile } from "../../queries/parse.js";
-import { itemJson, JsonStream } from "../../report/json.js";
 import { modulePtx } from "../../report/skeleton.js";
 import { loadConfig } from "../config.js";
 import { forEachFile } from "../inputs.js";
+import { printJsonList } from "../json-list.js";
 import { withInput } from "../open.js";
-import { binariesOption, configOption, formatOption, INPUTS, subcommand } from "../options.js";
+import {
+  binariesOption,
+  configOption,
+  formatOption,
+  INPUTS,
+  subcommand,
+  type With,
+} from "../options.js";
 import { Terminal } from "../terminal.js";
 
-interface Flags {
+interface Flags extends With<"binaries" | "config"> {
   readonly spans?: true;
-  readonly binaries?: true;
   readonly format: "json" | "ptx";
-  readonly config?: string;
 }
 
 export function addParse(program: Command, terminal: Terminal): void {
@@ -37,18 +42,9 @@ async function printTrees(
 ): Promise<void> {
   const options = { config: loadConfig(flags.config), binaries: flags.binaries ?? false };
   if (flags.format === "json") {
-    const json = new JsonStream("modules", terminal.print);
-    await forEachFile(terminal, inputs, options, async (file) => {
-      const result = await json.entry(file, (add) =>
-        withInput(terminal, file, (input) =>
-          parseFile(input, flags.spans ?? false, terminal.reading(file, false), (module) =>
-            add([itemJson(module)]),
-          ),
-        ),
-      );
-      terminal.raiseForErrors(result);
-    });
-    return json.end();
+    return printJsonList(terminal, inputs, { ...options, key: "modules" }, (input, reading, add) =>
+      parseFile(input, flags.spans ?? false, reading, (module) => add([module])),
+    );
   }
   let gap = "";
   return forEachFile(terminal, inputs, options, async (file) => {

@@ -1,4 +1,3 @@
-import { anyPattern, STRING, COMMENT } from "../../../grammar/lexical.js";
 import { functionAt, mentionsOf } from "../../analysis/module/mentions.js";
 import {
   type FunctionHeader,
@@ -6,6 +5,7 @@ import {
   parametersOf,
   type PtxFunction,
 } from "../../syntax/ast.js";
+import { onlyCode } from "../../syntax/code.js";
 import { nameSpan, tokensIn } from "../../syntax/header-text.js";
 import { isParseError } from "../../syntax/reader-rules.js";
 import { quote } from "../../text/phrase.js";
@@ -78,8 +78,12 @@ export function renaming(cursor: Cursor, name: string): Span[] {
   const scope = referent.param
     ? source.slice(header.span!.start, (body ?? header.span!).end)
     : source;
-  const code = scope.replace(anyPattern([STRING, COMMENT], "g"), " ");
-  if (name !== cursor.word && code.split(/[^\w$%.]+/).includes(name)) {
+  if (
+    name !== cursor.word &&
+    onlyCode(scope)
+      .split(/[^\w$%.]+/)
+      .includes(name)
+  ) {
     throw new UsageError(`${quote(name)} is in use here.`);
   }
   // Such an error may hide a header or a use.
