@@ -43,7 +43,13 @@ import {
   printBindings,
 } from "../report/bindings/index.js";
 import { type Target, toGpu } from "../targets/target.js";
-import { requireArgument, requireObject, requireString, type Some } from "../text/argument.js";
+import {
+  requireArgument,
+  requireObject,
+  requireString,
+  type Some,
+  requireChoice,
+} from "../text/argument.js";
 import { encodeLatin1 } from "../text/latin1.js";
 import { applySplices } from "../text/splice.js";
 import { checked, checkedInput, checkedList, type ListOptions } from "./query-arguments.js";
@@ -237,12 +243,7 @@ export async function bindings(
   options: BindingsOptions & QueryOptions & { readonly lang: BindingLanguage },
 ): Promise<FileResult & { readonly notes: readonly string[]; readonly output: string }> {
   const reading = checked("bindings", input, options);
-  requireArgument(
-    BINDING_LANGUAGES.includes(options.lang),
-    "lang",
-    '"c", "python" or "rust"',
-    options.lang,
-  );
+  requireChoice("lang", options.lang, BINDING_LANGUAGES);
   const { kernels, ...result } = await kernelsToBind(input, { ...options, ...reading });
   return { ...result, output: printBindings(kernels, options.lang) };
 }

@@ -3,7 +3,7 @@ import { encodeLatin1 } from "../text/latin1.js";
 import type { ByteSource } from "./byte-source.js";
 import { type Elf, type ElfSection, readElf, SHT } from "./elf.js";
 import { Fields } from "./fields.js";
-import { MACHINES } from "./host.js";
+import { MACHINES } from "./machines.js";
 import { platformOf } from "./web-platform.js";
 
 // Sources: the System V ABI, "Dynamic Linking", and the LSB, "Symbol Versioning". CUDA has only
@@ -20,7 +20,7 @@ export class DynamicFile {
   private readonly source: ByteSource;
   private readonly elf: Elf;
 
-  private constructor(source: ByteSource, elf: Elf) {
+  constructor(source: ByteSource, elf: Elf) {
     this.source = source;
     this.elf = elf;
   }
@@ -31,20 +31,16 @@ export class DynamicFile {
 
   async linkage(): Promise<Omit<SharedObject, "location">> {
     const { header } = this.elf;
-    const table = header.u8(4) === 2 ? this.ofType(SHT.dynamic) : undefined;
+    const table = this.ofType(SHT.dynamic);
     const entries = await this.contentsOf(table);
     const strings = async (tag: number): Promise<string[]> => {
       const found: string[] = [];
-      for (
-        let at = 0;
-        at + DYNAMIC_BYTES <= entries.bytes.length && entries.u32(at) !== DT.null;
-        at += DYNAMIC_BYTES
-      ) {
+      for (let at = 0; at + DYNAMIC_BYTES <= entries.bytes.length; at += DYNAMIC_BYTES) {
+        if (entries.u32(at) === DT.null) break;
         if (entries.u32(at) !== tag) continue;
         const start = (this.elf.sections[table!.link]?.offset ?? 0) + entries.u32(at + 8);
-        found.push(
-          new Fields(await this.source.upTo(start, MAX_STRING).readAll(), "a name").cString(0),
-        );
+        const bytes = await this.source.upTo(start, MAX_STRING).readAll();
+        found.push(new Fields(bytes, "a name").cString(0));
       }
       return found;
     };
@@ -63,15 +59,11 @@ export class DynamicFile {
   async symbols(): Promise<Symbols | undefined> {
     const table = this.ofType(SHT.dynsym);
     if (!table) return undefined;
-    const [symbols, names] = [
-      await this.contentsOf(table),
-      await this.contentsOf(this.elf.sections[table.link]),
-    ];
-    const [indexes, needs, definitions] = [
-      await this.contentsOf(this.ofType(SHT_GNU.versym)),
-      await this.contentsOf(this.ofType(SHT_GNU.verneed)),
-      await this.contentsOf(this.ofType(SHT_GNU.verdef)),
-    ];
+    const symbols = await this.contentsOf(table);
+    const names = await this.contentsOf(this.elf.sections[table.link]);
+    const indexes = await this.contentsOf(this.ofType(SHT_GNU.versym));
+    const needs = await this.contentsOf(this.ofType(SHT_GNU.verneed));
+    const definitions = await this.contentsOf(this.ofType(SHT_GNU.verdef));
     const wanted = new Map<number, { file: string; version: string }>();
     for (const at of chain(needs, 0, 12)) {
       for (const aux of chain(needs, at + needs.u32(at + 8), 12)) {
@@ -82,18 +74,13 @@ export class DynamicFile {
       }
     }
     const [imports, exports] = [[] as Symbols["imports"][number][], new Set<string>()];
-    for (
-      let index = 1, at = SYMBOL_BYTES;
-      at + SYMBOL_BYTES <= table.size;
-      index++, at += SYMBOL_BYTES
-    ) {
+    for (let index = 1; (index + 1) * SYMBOL_BYTES <= table.size; index++) {
+      const at = index * SYMBOL_BYTES;
       const name = names.cString(symbols.u32(at));
       if (symbols.u16(at + 6) !== 0) exports.add(name);
       else if (symbols.u8(at + 4) >> 4 !== STB_WEAK) {
-        imports.push({
-          name,
-          ...(indexes.bytes.length > 0 && wanted.get(indexes.u16(2 * index) & 0x7fff)),
-        });
+        const version = indexes.bytes.length > 0 && wanted.get(indexes.u16(2 * index) & 0x7fff);
+        imports.push({ name, ...version });
       }
     }
     const versions = [...chain(definitions, 0, 16)].map((at) =>
@@ -127,7 +114,8 @@ export class DynamicFile {
   }
 
   private ofType(type: number): ElfSection | undefined {
-    return this.elf.sections.find((section) => section.type === type);
+    const isOfCudaHost = this.elf.header.hasText(4, "\x02\x01");
+    return this.elf.sections.find((section) => isOfCudaHost && section.type === type);
   }
 
   private async contentsOf(section: ElfSection | undefined): Promise<Fields> {

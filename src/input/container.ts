@@ -9,7 +9,7 @@ import { platformOf } from "../binary/web-platform.js";
 import type { ImageLabel } from "../model/package.js";
 import { readEmbeddedModule } from "../syntax/read-modules.js";
 import { error, warning, type Diagnostic } from "../text/diagnostic.js";
-import { groupBy } from "../text/group.js";
+import { groupBy, addAt } from "../text/group.js";
 import { counted } from "../text/phrase.js";
 import { Folder } from "./folder.js";
 import type { FatbinPlace, ReadEvents, StoredFatbin, StoredImage, PackedImage } from "./input.js";
@@ -49,7 +49,7 @@ class ContainerLister {
             readable++;
             this.noteUnreadableImages(fatbin);
           } else if (images.length > 0 && !isLeftOver) {
-            unreadable.set(member, (unreadable.get(member) ?? 0) + 1);
+            addAt(unreadable, member, 1);
           }
         }
         yield fatbins;

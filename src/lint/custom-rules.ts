@@ -1,6 +1,6 @@
 import type { FunctionHeader } from "../syntax/ast.js";
 import { nameSpan } from "../syntax/header-text.js";
-import { requireArgument, requireObject, requireString } from "../text/argument.js";
+import { requireArgument, requireObject, requireString, requireChoice } from "../text/argument.js";
 import type { Fix, Edit } from "../text/diagnostic.js";
 import { printable, quote } from "../text/phrase.js";
 import { type Span, overlaps } from "../text/span.js";
@@ -47,12 +47,7 @@ export function defineRule(rule: CustomRule): CustomRule {
       `the group of ${quote(id)} is one of ptx-header's. Use your own, such as \`team/\`.`,
     );
   }
-  requireArgument(
-    RULE_SETTINGS.includes(severity),
-    "severity",
-    '"off", "warning" or "error"',
-    severity,
-  );
+  requireChoice("severity", severity, RULE_SETTINGS);
   requireString("summary", summary);
   requireString("explanation", explanation);
   requireArgument(typeof check === "function", "check", "a function", check);

@@ -14,9 +14,8 @@ import { Names } from "../names/names.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { capabilityOf } from "../targets/gpus.js";
 import { type Target } from "../targets/target.js";
-import { requireArgument, requireCount, type Some } from "../text/argument.js";
+import { requireCount, type Some, requireChoice } from "../text/argument.js";
 import { warning } from "../text/diagnostic.js";
-import { listed } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { ContentsSummary, type ImageGroup } from "../analysis/size/contents-summary.js";
 import { type FileResult } from "../input/file-result.js";
@@ -62,12 +61,7 @@ export class KernelLister {
   private readonly ranking: Ranking;
 
   constructor({ arch, gpu, kernel, demangle, sort, top }: BoundsOptions) {
-    requireArgument(
-      sort === undefined || SORT_KEYS.includes(sort),
-      "sort",
-      listed(SORT_KEYS, "or"),
-      sort,
-    );
+    if (sort !== undefined) requireChoice("sort", sort, SORT_KEYS);
     if (top !== undefined) requireCount("top", top, 1);
     if (sort === "occupancy" && gpu === undefined) {
       throw new UsageError("occupancy depends on the GPU. Name one with --gpu.");

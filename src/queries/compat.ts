@@ -31,7 +31,7 @@ import { NEWEST_DRIVER, type DriverOption } from "../targets/drivers.js";
 import { capabilityOf, type Gpu, GPUS } from "../targets/gpus.js";
 import type { Target } from "../targets/target.js";
 import { releaseOf } from "../targets/toolkits.js";
-import { requireArgument, type Some, stringsOf } from "../text/argument.js";
+import { type Some, stringsOf, requireChoice } from "../text/argument.js";
 import { INSTRUCTIONS_UNCHECKED } from "../text/caveat.js";
 import { groupBy, uniqueBy } from "../text/group.js";
 import { type HowToGive, withFlag } from "../text/how-to-give.js";
@@ -118,6 +118,8 @@ export interface CompatResult extends FileResult {
   readonly files?: readonly string[];
 }
 
+export const ACCEPTABLE = ["likely", "unknown"] as const;
+
 const NO_FIX = "None is needed, unless the program launches these kernels on this GPU.";
 
 /** Says which kernels of any number of files load. */
@@ -136,12 +138,7 @@ export class CompatChecker {
   constructor(options: CompatOptions, howToGive = withFlag) {
     this.howToGive = howToGive;
     this.accept = options.accept;
-    requireArgument(
-      [undefined, "likely", "unknown"].includes(this.accept),
-      "accept",
-      '"likely" or "unknown"',
-      this.accept,
-    );
+    if (this.accept !== undefined) requireChoice("accept", this.accept, ACCEPTABLE);
     const gpus = gpusOf(options.gpu);
     this.pattern = optionalPattern(options.kernel, this.names);
     this.named = gpus.length > 0;

@@ -12,7 +12,7 @@ import { describeDoubt } from "../report/sentences/host.js";
 import type { DriverOption } from "../targets/drivers.js";
 import { capabilityOf } from "../targets/gpus.js";
 import { Target } from "../targets/target.js";
-import { requireArgument, type Some } from "../text/argument.js";
+import { requireArgument, type Some, requireChoice } from "../text/argument.js";
 import type { FileResult } from "../input/file-result.js";
 import { driverOf, givenDriver, gpusOf } from "../input/options.js";
 import {
@@ -69,12 +69,7 @@ export class Doctor {
 
   constructor(options: DoctorOptions) {
     const { host: machine } = options;
-    requireArgument(
-      machine === undefined || HOSTS.includes(machine),
-      "host",
-      '"x86_64" or "aarch64"',
-      machine,
-    );
+    if (machine !== undefined) requireChoice("host", machine, HOSTS);
     this.devices = gpusOf(options.gpu).map((gpu) => ({ gpu, driver: driverOf(options), machine }));
     requireArgument(this.devices.length > 0, "gpu", "at least one GPU", options.gpu);
     this.givenDriver = givenDriver(options)?.toString() ?? null;

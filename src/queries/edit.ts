@@ -18,6 +18,7 @@ import { parseDirective, PtxSyntaxError } from "../syntax/parse-node.js";
 import { isParseError } from "../syntax/reader-rules.js";
 import { type Some, stringsOf } from "../text/argument.js";
 import type { Diagnostic } from "../text/diagnostic.js";
+import { addAt } from "../text/group.js";
 import { listed, nearest, quote } from "../text/phrase.js";
 import { detach } from "../text/source-text.js";
 import { UsageError } from "../text/usage-error.js";
@@ -116,14 +117,8 @@ function addedDiagnostics(
 ): Diagnostic[] {
   const settings = before.dump ? { ...chosen, destinations: [] } : chosen;
   const known = new Map<string, number>();
-  for (const { message } of lintModule(before, settings)) {
-    known.set(message, (known.get(message) ?? 0) + 1);
-  }
-  return lintModule(after, settings).filter(({ message }) => {
-    const left = known.get(message) ?? 0;
-    known.set(message, left - 1);
-    return left <= 0;
-  });
+  for (const { message } of lintModule(before, settings)) addAt(known, message, 1);
+  return lintModule(after, settings).filter(({ message }) => addAt(known, message, -1) < 0);
 }
 
 function directiveOf(text: string): FunctionHeaderDirective {

@@ -21,10 +21,9 @@ import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import { describeGpu, type Gpu } from "../targets/gpus.js";
 import { Target } from "../targets/target.js";
-import { requireArgument, requireCount, type Some } from "../text/argument.js";
+import { requireCount, type Some, requireChoice } from "../text/argument.js";
 import { warning } from "../text/diagnostic.js";
-import { sum } from "../text/group.js";
-import { listed } from "../text/phrase.js";
+import { sum, addAt } from "../text/group.js";
 import { DiagnosticList, type FileResult } from "../input/file-result.js";
 import { gpusOf, optionalPattern, type ReadOptions } from "../input/options.js";
 
@@ -71,12 +70,7 @@ export class Sizer {
 
   constructor(options: SizeOptions) {
     const { by, top } = options;
-    requireArgument(
-      by === undefined || SIZE_VIEWS.includes(by),
-      "by",
-      listed(SIZE_VIEWS, "or"),
-      by,
-    );
+    if (by !== undefined) requireChoice("by", by, SIZE_VIEWS);
     if (top !== undefined) requireCount("top", top, 1);
     this.options = options;
     this.gpus = gpusOf(options.gpu);
@@ -112,7 +106,7 @@ export class Sizer {
       labels.push({ ...fatbin, images: fatbin.images.map(withoutContents) });
     }
     const { libraries, bytes = 0 } = fileOf(labels);
-    for (const { path, lostBytes } of libraries) if (lostBytes) tally.addLoose(path, lostBytes);
+    for (const { path, lostBytes } of libraries) if (lostBytes) addAt(tally.loose, path, lostBytes);
     for (const gpu of tally.images.size > 0 ? this.gpus : []) {
       if (resolve({ libraries }, gpu).some(({ image }) => image)) continue;
       const message = `nothing in this file loads on ${describeGpu(gpu)}. \`ptx-header compat\` says why.`;

@@ -4,7 +4,7 @@ import type { Demangle } from "../names/demangler.js";
 import { plainName } from "../names/shorten.js";
 import type { CompatResult, GpuCompat, LoadProblem } from "../queries/compat.js";
 import { NEWEST_DRIVER } from "../targets/drivers.js";
-import { groupBy, sum } from "../text/group.js";
+import { groupBy, sum, addAt } from "../text/group.js";
 import { counted, listed, listedBriefly, printable } from "../text/phrase.js";
 import { diagnosticList } from "./diagnostics-markdown.js";
 import { type Block, bullets, code, markdownTable, prose } from "./markdown.js";
@@ -199,10 +199,7 @@ function memberLines(
 /** The instances of one template share a line, which `--except` takes as it is. */
 function kernelLines(kernels: readonly string[], demangle: Demangle): string[] {
   const counts = new Map<string, number>();
-  for (const kernel of kernels) {
-    const name = printable(plainName(demangle(kernel)));
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-  }
+  for (const kernel of kernels) addAt(counts, printable(plainName(demangle(kernel))), 1);
   const shown = [...counts].sort(([, a], [, b]) => b - a).slice(0, MAX_LISTED);
   const rest = kernels.length - sum(shown.map(([, count]) => count));
   return [

@@ -17,6 +17,14 @@ export function requireString(name: string, value: unknown): asserts value is st
   requireArgument(typeof value === "string", name, "a string", value);
 }
 
+export function requireChoice(name: string, value: unknown, choices: readonly string[]): void {
+  const expected = listed(
+    choices.map((choice) => `"${choice}"`),
+    "or",
+  );
+  requireArgument(choices.includes(value as string), name, expected, value);
+}
+
 export function requireObject(name: string, value: unknown, expected = "an object"): void {
   requireArgument(isRecord(value), name, expected, value);
 }

@@ -18,6 +18,11 @@ export function getOrAdd<K, V>(map: Map<K, V>, key: K, create: () => V): V {
   return map.get(key) ?? map.set(key, create()).get(key)!;
 }
 
+/** Adds to a count that starts at 0, and gives the new count. */
+export function addAt<K>(counts: Map<K, number>, key: K, amount: number): number {
+  return counts.set(key, (counts.get(key) ?? 0) + amount).get(key)!;
+}
+
 export function sum(numbers: Iterable<number>): number {
   let total = 0;
   for (const number of numbers) total += number;

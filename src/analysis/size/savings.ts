@@ -1,7 +1,7 @@
 import type { Fatbin, Image, Library } from "../../model/package.js";
 import { driverForCubin } from "../../targets/drivers.js";
 import { type Gpu, GPUS } from "../../targets/gpus.js";
-import { getOrAdd, sum } from "../../text/group.js";
+import { getOrAdd, sum, addAt, groupBy } from "../../text/group.js";
 import { isObject } from "../load/device-link.js";
 import { byPreference, isCode, withoutContents, describeImage } from "../load/select-image.js";
 import { type Drop, unneededCubins, unusedPtx, withOwnKernels } from "./droppable.js";
@@ -34,6 +34,8 @@ const LEFT_BY_ZSTD = { stored: 0.2, lz4: 0.6, zstd: 0.7 } as const;
 
 /** What that mode leaves of stored images, against what a wheel's deflate leaves. The source is the same. */
 const ZSTD_AGAINST_DEFLATE = 0.65;
+
+const FATES = ["lost", "jit", "older"] as const;
 
 /** The bytes of one library, by how they are stored: a wheel's own compression shrinks only the plain ones. */
 interface Stored {
@@ -83,29 +85,17 @@ export class Savings {
       const { entryBytes, compressed, bytes, contents } = image;
       const cuda = contents?.cuda;
       if (cuda) this.driver = Math.max(this.driver, driverForCubin(cuda));
-      if (compressed) {
-        this.compressedBytes.set(
-          library,
-          (this.compressedBytes.get(library) ?? 0) + storedBytes(image),
-        );
-      }
-      if (
-        entryBytes &&
-        isCode(image) &&
-        image.state !== "unreadable" &&
-        (hasStored || compressed?.with !== "zstd")
-      ) {
+      if (compressed) addAt(this.compressedBytes, library, storedBytes(image));
+      const isReadable = entryBytes && isCode(image) && image.state !== "unreadable";
+      if (isReadable && (hasStored || compressed?.with !== "zstd")) {
         const total = this.totalOf("uncompressed");
         const left = Math.round(bytes * LEFT_BY_ZSTD[compressed?.with ?? "stored"]);
         total.add(library, image, bytes);
         total.add(library, { compressed: { with: "zstd", from: bytes } }, -left);
       }
       if (!contents?.sizes) continue;
-      this.totalOf("debug-info").add(
-        library,
-        image,
-        sharesOf(image, [contents.sizes.parts.debug])[0]!.bytes,
-      );
+      const [debug] = sharesOf(image, [contents.sizes.parts.debug]);
+      this.totalOf("debug-info").add(library, image, debug!.bytes);
       // The objects of `-rdc` repeat what their device link has.
       if (!isObject(fatbin)) this.addRepeats(library, image);
     }
@@ -114,43 +104,43 @@ export class Savings {
   /** The largest first. */
   result(all: readonly Library[]): Saving[] {
     const packed = new Map(all.map((library) => [library.path, library.packed]));
-    return (
-      [...this.totals]
-        .map(([kind, { libraries, gone, kept, drops, kernels }]): Saving => {
-          const gpusThat = (fate: keyof Saving["gpus"]): Gpu[] =>
-            GPUS.filter((gpu) => [...drops].some((drop) => drop[fate].includes(gpu)));
-          const lost = gpusThat("lost");
-          const jit = gpusThat("jit").filter((gpu) => !lost.includes(gpu));
-          const older = gpusThat("older").filter(
-            (gpu) => !lost.includes(gpu) && !jit.includes(gpu),
-          );
-          const download = sum(
-            [...libraries].map(([library, { plain, compressed }]) => {
-              const asPacked = plain * this.packingOf(library, packed.get(library));
-              return kind === "uncompressed"
-                ? asPacked * (1 - ZSTD_AGAINST_DEFLATE) + compressed + plain * LEFT_BY_ZSTD.stored
-                : asPacked + compressed;
-            }),
-          );
-          return {
-            kind,
-            bytes: sum([...libraries.values()].map(({ plain, compressed }) => plain + compressed)),
-            downloadBytes: [...libraries.keys()].some((library) => packed.get(library))
-              ? Math.max(Math.round(download), 0)
-              : null,
-            gone: [...gone.values()].sort(byPreference),
-            kept: [...kept.values()],
-            gpus: { lost, jit, older },
-            driver: this.driver,
-            kernels: [...kernels].sort(([, a], [, b]) => b - a).map(([name]) => name),
-          };
-        })
-        // Dropping all the code is no advice.
-        .filter(
-          ({ kind, bytes, kept }) => bytes > 0 && (kind !== "unneeded-cubins" || kept.length > 0),
-        )
-        .sort((a, b) => b.bytes - a.bytes)
+    const savings = [...this.totals].map(([kind, total]) => this.savingOf(kind, total, packed));
+    // Dropping all the code is no advice.
+    return savings
+      .filter(
+        ({ kind, bytes, kept }) => bytes > 0 && (kind !== "unneeded-cubins" || kept.length > 0),
+      )
+      .sort((a, b) => b.bytes - a.bytes);
+  }
+
+  private savingOf(
+    kind: AdviceKind,
+    total: Total,
+    packed: Map<string | null, Library["packed"]>,
+  ): Saving {
+    const { libraries, gone, kept, drops, kernels } = total;
+    // A GPU counts under the worst that any fatbin does to it.
+    const fates = groupBy(GPUS, (gpu) =>
+      FATES.find((fate) => [...drops].some((drop) => drop[fate].includes(gpu))),
     );
+    const [lost = [], jit = [], older = []] = FATES.map((fate) => fates.get(fate));
+    const downloads = [...libraries].map(([library, { plain, compressed }]) => {
+      const asPacked = plain * this.packingOf(library, packed.get(library));
+      return kind === "uncompressed"
+        ? asPacked * (1 - ZSTD_AGAINST_DEFLATE) + compressed + plain * LEFT_BY_ZSTD.stored
+        : asPacked + compressed;
+    });
+    const isPacked = [...libraries.keys()].some((library) => packed.get(library));
+    return {
+      kind,
+      bytes: sum([...libraries.values()].map(({ plain, compressed }) => plain + compressed)),
+      downloadBytes: isPacked ? Math.max(Math.round(sum(downloads)), 0) : null,
+      gone: [...gone.values()].sort(byPreference),
+      kept: [...kept.values()],
+      gpus: { lost, jit, older },
+      driver: this.driver,
+      kernels: [...kernels].sort(([, a], [, b]) => b - a).map(([name]) => name),
+    };
   }
 
   /** What the package's compression leaves of a library's bytes that are not yet compressed. */
@@ -202,7 +192,7 @@ export class Savings {
       const copy = `${label} ${params.length} ${compiled?.codeBytes ?? (isLocal && Math.round(sizes!.kernelBytes[index]! / 256))}`;
       if (copies.size < copies.add(copy).size) continue;
       total.add(library, image, bytes);
-      total.kernels.set(name, (total.kernels.get(name) ?? 0) + bytes);
+      addAt(total.kernels, name, bytes);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { FATBIN_HEADER_BYTES } from "../../binary/fatbin.js";
 import type { Fatbin, Image, Part } from "../../model/package.js";
-import { getOrAdd, sum } from "../../text/group.js";
+import { getOrAdd, sum, addAt } from "../../text/group.js";
 import { expandedBytes, describeImage } from "../load/select-image.js";
 
 export interface Amount {
@@ -29,19 +29,19 @@ export class SizeTally {
   /** For each library, the bytes that are in no image: the headers of fatbins, and damage. */
   readonly loose = new Map<string | null, number>();
 
-  addLoose(library: string | null, bytes: number): void {
-    this.loose.set(library, (this.loose.get(library) ?? 0) + bytes);
-  }
-
   add({ library, images, origin, bare, isPart }: Fatbin): void {
-    this.addLoose(library, origin === "container" && !bare && !isPart ? FATBIN_HEADER_BYTES : 0);
+    addAt(
+      this.loose,
+      library,
+      origin === "container" && !bare && !isPart ? FATBIN_HEADER_BYTES : 0,
+    );
     for (const image of images) {
       // Any text is read as a module, and a dump only names its cubins.
       if (
         image.bytes === 0 ||
         (image.kind === "ptx" && image.isa === null && !image.contents?.kernels.length)
       ) {
-        this.addLoose(library, origin === "text" ? 0 : storedBytes(image));
+        addAt(this.loose, library, origin === "text" ? 0 : storedBytes(image));
       } else this.addImage(library, image);
     }
   }

@@ -4,6 +4,7 @@ import {
   type CompatOptions,
   type CompatResult,
   together,
+  ACCEPTABLE,
 } from "../../queries/compat.js";
 import type { ReadFile } from "../../input/reader.js";
 import { compatMarkdown, prettyCompat } from "../../report/compat.js";
@@ -47,10 +48,7 @@ export function addCompat(program: Command, terminal: Terminal): void {
     .option("--kernel <pattern>", "count only the kernels that match")
     .option("--except <pattern>", "do not count the kernels that match (repeatable)", repeated)
     .addOption(
-      new Option("--accept <verdict>", "let this verdict and better ones pass").choices([
-        "likely",
-        "unknown",
-      ]),
+      new Option("--accept <verdict>", "let this verdict and better ones pass").choices(ACCEPTABLE),
     )
     .option("--together", "count all inputs as one set of kernels")
     .addOption(binariesOption())

@@ -1,4 +1,4 @@
-import { isWorthReading } from "../../input/folder.js";
+import { isWorthReading, type NamedInput } from "../../input/folder.js";
 import { counted } from "../../text/phrase.js";
 import type { Source } from "../worker/protocol.js";
 
@@ -24,14 +24,13 @@ export async function sourceOfDrop({ items, files }: DataTransfer): Promise<Sour
   return sourceOfPaths((await Promise.all(below)).flat()) ?? { name: entries[0]!.name, files: [] };
 }
 
+type Chosen = NamedInput & { readonly input: File };
+
 type ItemWithHandle = DataTransferItem & {
   getAsFileSystemHandle?: () => Promise<FileSystemHandle>;
 };
 
-async function filesOfHandle(
-  handle: FileSystemHandle,
-  folder: string,
-): Promise<{ path: string; input: File }[]> {
+async function filesOfHandle(handle: FileSystemHandle, folder: string): Promise<Chosen[]> {
   const path = folder + handle.name;
   if (handle instanceof FileSystemFileHandle) {
     return isWorthReading(path) ? [{ path, input: await handle.getFile() }] : [];
@@ -43,9 +42,7 @@ async function filesOfHandle(
   return (await Promise.all(below)).flat();
 }
 
-function sourceOfPaths(
-  all: readonly { readonly path: string; readonly input: File }[],
-): Source | undefined {
+function sourceOfPaths(all: readonly Chosen[]): Source | undefined {
   const [first] = all;
   if (!first || (all.length === 1 && !first.path.includes("/"))) return first?.input;
   const root = first.path.split("/")[0]!;
@@ -60,31 +57,22 @@ function sourceOfPaths(
   };
 }
 
-async function filesBelow(entry: FileSystemEntry): Promise<{ path: string; input: File }[]> {
+async function filesBelow(entry: FileSystemEntry): Promise<Chosen[]> {
   const path = entry.fullPath.slice(1);
   if (entry.isFile) {
-    return isWorthReading(path)
-      ? [
-          {
-            path,
-            input: await new Promise<File>((resolve, reject) =>
-              (entry as FileSystemFileEntry).file(resolve, reject),
-            ),
-          },
-        ]
-      : [];
+    if (!isWorthReading(path)) return [];
+    const input = await new Promise<File>((...settle) =>
+      (entry as FileSystemFileEntry).file(...settle),
+    );
+    return [{ path, input }];
   }
-  const [reader, entries] = [
-    (entry as FileSystemDirectoryEntry).createReader(),
-    [] as FileSystemEntry[],
-  ];
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const entries: FileSystemEntry[] = [];
   // Each call gives only a batch.
   for (let count = -1; count !== entries.length;) {
     count = entries.length;
     entries.push(
-      ...(await new Promise<FileSystemEntry[]>((resolve, reject) =>
-        reader.readEntries(resolve, reject),
-      )),
+      ...(await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle))),
     );
   }
   return (await Promise.all(entries.map(filesBelow))).flat();

@@ -54,8 +54,7 @@ export function useFile(): FileControl {
   }, []);
 
   const read = (client: Client, source: Source, edited?: string): void => {
-    const isTooLong =
-      source instanceof File && source.name.endsWith(".ptx") && source.size > MAX_EDITED_BYTES;
+    const isTooLong = isPtxFile(source) && source.size > MAX_EDITED_BYTES;
     Promise.all([client.ask("read", source), edited ?? editableText(source)]).then(
       ([opened, text]) => setState({ kind: "open", file: { client, opened, text, isTooLong } }),
       ({ message }: Error) =>
@@ -111,14 +110,12 @@ function nameOf(source: Source): string {
   return "base64" in source ? "the report" : source.name;
 }
 
+function isPtxFile(source: Source): source is File {
+  return source instanceof File && source.name.endsWith(".ptx");
+}
+
 async function editableText(source: Source): Promise<string | undefined> {
-  if (
-    !(source instanceof File) ||
-    !source.name.endsWith(".ptx") ||
-    source.size > MAX_EDITED_BYTES
-  ) {
-    return undefined;
-  }
+  if (!isPtxFile(source) || source.size > MAX_EDITED_BYTES) return undefined;
   const bytes = new Uint8Array(await source.arrayBuffer());
   return formatOf(bytes) ? undefined : new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }
