@@ -10,11 +10,11 @@ export const BINARY_RULES = {
 
 /** Why a part of a binary cannot be read. Its reader goes on with the next part. */
 export class BinaryError extends Error {
-  readonly rule: string;
-
-  constructor(rule: string, message: string) {
+  constructor(
+    readonly rule: string,
+    message: string,
+  ) {
     super(message);
-    this.rule = rule;
   }
 }
 

@@ -33,15 +33,11 @@ const CHUNK = 2 ** 18;
 
 /** A range of bytes that is read on demand. Every format reads through this, within its bounds. */
 export class ByteSource {
-  readonly size: number;
-  private readonly storage: Storage;
-  private readonly offset: number;
-
-  constructor(storage: Storage, offset = 0, size = storage.size) {
-    this.storage = storage;
-    this.offset = offset;
-    this.size = size;
-  }
+  constructor(
+    private readonly storage: Storage,
+    private readonly offset = 0,
+    readonly size = storage.size,
+  ) {}
 
   static of(data: Uint8Array | Blob, platform?: Platform): ByteSource {
     if (!ArrayBuffer.isView(data)) return new ByteSource(blobStorage(data));

@@ -17,13 +17,10 @@ const MAX_STRING = 2 ** 16;
 
 /** A shared library of ELF. Each method throws a BinaryError if the file is damaged. */
 export class DynamicFile {
-  private readonly source: ByteSource;
-  private readonly elf: Elf;
-
-  constructor(source: ByteSource, elf: Elf) {
-    this.source = source;
-    this.elf = elf;
-  }
+  constructor(
+    private readonly source: ByteSource,
+    private readonly elf: Elf,
+  ) {}
 
   static async open(source: ByteSource): Promise<DynamicFile> {
     return new DynamicFile(source, await readElf(source));

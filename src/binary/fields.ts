@@ -3,16 +3,14 @@ import { damaged, pastTheEnd } from "./binary-error.js";
 
 /** The integers and strings in some bytes. A read out of bounds throws a BinaryError. */
 export class Fields {
-  readonly bytes: Uint8Array;
   private readonly view: DataView;
-  private readonly what: string;
-  private readonly little: boolean;
 
-  constructor(bytes: Uint8Array, what: string, little = true) {
-    this.bytes = bytes;
+  constructor(
+    readonly bytes: Uint8Array,
+    private readonly what: string,
+    private readonly little = true,
+  ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.what = what;
-    this.little = little;
   }
 
   u8(at: number): number {

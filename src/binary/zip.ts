@@ -74,13 +74,11 @@ async function* entriesByHeaders(zip: ByteSource): AsyncGenerator<ZipEntry> {
 }
 
 class SourceReader extends Reader<ByteSource> {
-  private readonly source: ByteSource;
   /** An error of the disk or of an outer archive, which is not this file's damage. */
   failure: unknown;
 
-  constructor(source: ByteSource) {
+  constructor(private readonly source: ByteSource) {
     super(source);
-    this.source = source;
     this.size = source.size;
   }
 

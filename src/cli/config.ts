@@ -39,13 +39,12 @@ export const DEFAULT_CONFIG: Config = {
 };
 
 export class ConfigError extends UsageError {
-  readonly file: string | undefined;
-  readonly line: number;
-
-  constructor(message: string, file: string | undefined, line: number) {
+  constructor(
+    message: string,
+    readonly file: string | undefined,
+    readonly line: number,
+  ) {
     super(message);
-    this.file = file;
-    this.line = line;
   }
 }
 

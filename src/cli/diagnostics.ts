@@ -1,5 +1,4 @@
 import { isAbsolute, resolve } from "node:path";
-import type { Rule } from "../lint/rule.js";
 import { RULES } from "../lint/rules.js";
 import { allRules } from "../queries/explain.js";
 import { type FileResult, totalOf } from "../input/file-result.js";
@@ -25,18 +24,17 @@ export interface DiagnosticFlags {
 
 /** Prints the results of `lint` and `link`, and sets the exit status. */
 export class DiagnosticPrinter {
-  private readonly terminal: Terminal;
   private readonly print: (text: string) => void;
-  private readonly flags: DiagnosticFlags;
-  private readonly registry: readonly Rule[];
   private readonly files: FileResult[] = [];
   private readonly root = findUpward(".git") ?? ".";
 
-  constructor(terminal: Terminal, flags: DiagnosticFlags, registry = RULES, isOutputTaken = false) {
+  constructor(
+    private readonly terminal: Terminal,
+    private readonly flags: DiagnosticFlags,
+    private readonly registry = RULES,
+    isOutputTaken = false,
+  ) {
     this.print = isOutputTaken ? terminal.printError : terminal.print;
-    this.registry = registry;
-    this.terminal = terminal;
-    this.flags = flags;
   }
 
   add(result: FileResult): void {

@@ -6,14 +6,13 @@ const BUFFER_BYTES = 2 ** 18;
 /** Standard output or standard error. After a failed write it drops the rest, and the work goes on. */
 export class Output {
   readonly isTerminal: boolean;
-  private readonly descriptor: number;
-  private readonly onFailure: (failure: unknown) => void;
   private buffer: Buffer | undefined;
   private closed = false;
 
-  constructor(descriptor: number, onFailure: (failure: unknown) => void) {
-    this.descriptor = descriptor;
-    this.onFailure = onFailure;
+  constructor(
+    private readonly descriptor: number,
+    private readonly onFailure: (failure: unknown) => void,
+  ) {
     this.isTerminal = isatty(descriptor);
   }
 

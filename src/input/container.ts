@@ -25,15 +25,12 @@ export function listContainer(
 }
 
 class ContainerLister {
-  private readonly events: ReadEvents;
   private readonly expansion = new Expansion();
   private hasReported = false;
   /** The members whose own data is damaged. What their formats then lack would only say the same. */
   private readonly incomplete = new Set<string | null>();
 
-  constructor(events: ReadEvents) {
-    this.events = events;
-  }
+  constructor(private readonly events: ReadEvents) {}
 
   async *list(input: ByteSource | Folder): AsyncGenerator<readonly StoredFatbin[]> {
     let readable = 0;

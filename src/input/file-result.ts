@@ -80,11 +80,12 @@ export function countOf(
 /** What a query throws when an input does not allow an answer. `result` may say more. */
 export class InputError extends UsageError {
   override readonly name = "InputError";
-  readonly result: FileResult;
 
-  constructor(message: string, result: FileResult) {
+  constructor(
+    message: string,
+    readonly result: FileResult,
+  ) {
     super(message);
-    this.result = result;
   }
 }
 
@@ -104,12 +105,13 @@ export type Filter = (diagnostic: ReportedDiagnostic) => ReportedDiagnostic | un
 export class DiagnosticList {
   readonly file: string;
   readonly excerpts: boolean;
-  private readonly filter: Filter;
   private readonly shown: ReportedDiagnostic[] = [];
   private readonly totals: Record<Severity, number> = { error: 0, warning: 0 };
 
-  constructor({ file = "<input>", excerpts = false }: QueryOptions, filter: Filter = (all) => all) {
-    this.filter = filter;
+  constructor(
+    { file = "<input>", excerpts = false }: QueryOptions,
+    private readonly filter: Filter = (all) => all,
+  ) {
     this.file = file;
     this.excerpts = excerpts;
   }

@@ -61,12 +61,10 @@ export function isWorthReading(path: string): boolean {
 
 /** Files that are read as the members of one package. */
 export class Folder {
-  readonly files: readonly FolderFile[];
   /** Of the files that may hold code, for showing progress. */
   readonly size: number;
 
-  constructor(files: readonly FolderFile[]) {
-    this.files = files;
+  constructor(readonly files: readonly FolderFile[]) {
     this.size = sum(withCode(files).map(({ source }) => source.size));
   }
 

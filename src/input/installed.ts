@@ -107,8 +107,6 @@ class Sorter {
   private readonly byPath: ReadonlyMap<string, FolderFile>;
   /** The folder's absolute path, with its last `/`. */
   private readonly root: string;
-  private readonly system: System | undefined;
-  private readonly installer: Installer | undefined;
   private readonly elsewhere: Elsewhere[] = [];
   /** The paths, and the ids, of the files that a package has. */
   private readonly owned = new Set<string | undefined>();
@@ -117,14 +115,12 @@ class Sorter {
 
   constructor(
     files: readonly FolderFile[],
-    system: System | undefined,
-    installer: Installer | undefined,
+    private readonly system: System | undefined,
+    private readonly installer: Installer | undefined,
   ) {
     this.byPath = new Map(files.map((file) => [file.path, file]));
     const placed = files.find(({ location }) => location);
     this.root = placed?.location!.slice(0, -placed.path.length) ?? "/";
-    this.system = system;
-    this.installer = installer;
     this.real = new Set(files.flatMap(({ id, target }) => (target ? [] : (id ?? []))));
   }
 

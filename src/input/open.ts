@@ -100,14 +100,12 @@ export class Decoder {
 
 /** Turns images into what the model keeps of them, in this thread. */
 export class Opener {
-  private readonly task: Task;
-  private readonly decoder: Decoder;
   private settings: SettingsByPath | undefined;
 
-  constructor(task: Task, decoder = new Decoder()) {
-    this.task = task;
-    this.decoder = decoder;
-  }
+  constructor(
+    private readonly task: Task,
+    private readonly decoder = new Decoder(),
+  ) {}
 
   async open(requests: readonly Request[]): Promise<Opened[][]> {
     this.settings ??= this.task.lint && (await SettingsByPath.of(this.task.lint.options));

@@ -50,22 +50,20 @@ export async function readPackage(
 
 /** Reads one file into the model: it lists, plans and opens. Nothing of the file's text is kept. */
 export class Reader {
-  readonly diagnostics: DiagnosticList;
   /** Under the user's settings: how each image is to be judged. */
   readonly asked = new WeakMap<Image, Need["judged"]>();
-  private readonly reading: Reading;
-  private readonly options: ReadOptions;
   private readonly task: Task;
   private readonly opener: Opener;
   private readonly libraries = new Map<string | null, Omit<Library, "fatbins">>();
   /** A library has each name once for each architecture. It is held only once. */
   private readonly names = new Map<string, string>();
 
-  constructor(reading: Reading, options: ReadOptions, diagnostics = new DiagnosticList(options)) {
+  constructor(
+    private readonly reading: Reading,
+    private readonly options: ReadOptions,
+    readonly diagnostics = new DiagnosticList(options),
+  ) {
     const { about: _a, destinations: _d, ...task } = reading;
-    this.reading = reading;
-    this.options = options;
-    this.diagnostics = diagnostics;
     this.task = { ...task, file: diagnostics.file, excerpts: options.excerpts ?? false };
     this.opener = new Opener(this.task);
   }

@@ -33,17 +33,12 @@ export type Report = (failure: BinaryError, place: FatbinPlace) => void;
 
 /** Goes through archives and compression. A file that it gives is good until the next is asked for. */
 export class Unpacker {
-  private readonly platform: Platform;
-  private readonly expansion: Expansion;
-  private readonly events: ReadEvents;
-  private readonly report: Report;
-
-  constructor(platform: Platform, expansion: Expansion, events: ReadEvents, report: Report) {
-    this.platform = platform;
-    this.expansion = expansion;
-    this.events = events;
-    this.report = report;
-  }
+  constructor(
+    private readonly platform: Platform,
+    private readonly expansion: Expansion,
+    private readonly events: ReadEvents,
+    private readonly report: Report,
+  ) {}
 
   async *filesOf(member: Member, place: FatbinPlace, depth = 0): AsyncGenerator<CodeFile> {
     const { name, data } = member;

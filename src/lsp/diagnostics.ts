@@ -36,16 +36,14 @@ export function diagnosticOf(found: ReportedDiagnostic, snapshot: Snapshot): Dia
 
 /** Sends diagnostics, and says what keeps it from doing so. */
 export class Publisher {
-  private readonly connection: Connection;
-  private readonly isCurrent: (snapshot: Snapshot) => boolean;
   private readonly said = new Set<string>();
   /** For each document, the config that it was last linted under, if that was not valid. */
   private readonly invalid = new Map<string, { readonly uri: string; readonly message: string }>();
 
-  constructor(connection: Connection, isCurrent: (snapshot: Snapshot) => boolean) {
-    this.connection = connection;
-    this.isCurrent = isCurrent;
-  }
+  constructor(
+    private readonly connection: Connection,
+    private readonly isCurrent: (snapshot: Snapshot) => boolean,
+  ) {}
 
   /** With `ptxas`, that is run too, and adds what it alone finds. */
   async publish(snapshot: Snapshot, ptxas?: string): Promise<void> {

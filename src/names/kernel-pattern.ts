@@ -19,15 +19,13 @@ export type Match = "full" | "short" | undefined;
 
 /** A name with `*` as the wildcard. It remembers the names that it did not match, to suggest them. */
 export class KernelPattern {
-  readonly text: string;
-  private readonly names: Names;
   private readonly passedOver = new Set<string>();
   private matched = false;
 
-  constructor(text: string, names: Names) {
-    this.text = text;
-    this.names = names;
-  }
+  constructor(
+    readonly text: string,
+    private readonly names: Names,
+  ) {}
 
   /** A demangled name matches with or without its parameters and template arguments. */
   match(name: string): Match {

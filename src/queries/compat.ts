@@ -34,7 +34,7 @@ import { releaseOf } from "../targets/toolkits.js";
 import { type Some, stringsOf, requireChoice } from "../text/argument.js";
 import { INSTRUCTIONS_UNCHECKED } from "../text/caveat.js";
 import { groupBy, uniqueBy } from "../text/group.js";
-import { type HowToGive, withFlag } from "../text/how-to-give.js";
+import { withFlag } from "../text/how-to-give.js";
 import { countOf, type FileResult } from "../input/file-result.js";
 import { driverOf, gpusOf, optionalPattern, type ReadOptions } from "../input/options.js";
 import { type ReadFile, readPackage } from "../input/reader.js";
@@ -132,11 +132,12 @@ export class CompatChecker {
   private readonly driver: number | undefined;
   private readonly exceptions: readonly KernelPattern[];
 
-  private readonly howToGive: HowToGive;
   private readonly accept: Verdict | undefined;
 
-  constructor(options: CompatOptions, howToGive = withFlag) {
-    this.howToGive = howToGive;
+  constructor(
+    options: CompatOptions,
+    private readonly howToGive = withFlag,
+  ) {
     this.accept = options.accept;
     if (this.accept !== undefined) requireChoice("accept", this.accept, ACCEPTABLE);
     const gpus = gpusOf(options.gpu);

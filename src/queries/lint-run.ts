@@ -58,18 +58,16 @@ interface HeldFile {
 
 /** Lints files as parts of one project. */
 export class LintRun {
-  private readonly linter: Linter;
-  private readonly baseline: Accepted | undefined;
   private readonly held: HeldFile[] = [];
   private readonly linkedKernels = new Set<string>();
   /** The ids of the rules that judged a kernel, and of those at `error` that could not judge one. */
   private readonly active = new Set<string>();
   private readonly refusing = new Set<string>();
 
-  constructor(linter: Linter, baseline?: Accepted) {
-    this.linter = linter;
-    this.baseline = baseline;
-  }
+  constructor(
+    private readonly linter: Linter,
+    private readonly baseline?: Accepted,
+  ) {}
 
   /** Gives the file's result at once if no other file can change it. */
   async add(input: FileInput, options: LintFileOptions): Promise<FileResult | undefined> {

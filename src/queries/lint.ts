@@ -58,14 +58,15 @@ export interface LintedFile extends Package {
 /** Lints any number of files. */
 export class Linter {
   readonly options: FileLintOptions;
-  readonly settings: SettingsByPath;
   readonly names = new Names();
   private readonly driver: number | undefined;
 
-  private constructor(options: FileLintOptions, settings: SettingsByPath) {
+  private constructor(
+    options: FileLintOptions,
+    readonly settings: SettingsByPath,
+  ) {
     const { arch, gpu, cuda, rules, rule, overrides, customRules } = options;
     this.options = { arch, gpu, cuda, rules, rule, overrides, customRules };
-    this.settings = settings;
     this.driver = driverOf(options);
   }
 

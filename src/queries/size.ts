@@ -65,14 +65,12 @@ const LARGEST_TEMPLATES = 10;
 export class Sizer {
   readonly names = new Names();
   readonly pattern: KernelPattern | undefined;
-  private readonly options: SizeOptions;
   private readonly gpus: readonly Gpu[];
 
-  constructor(options: SizeOptions) {
+  constructor(private readonly options: SizeOptions) {
     const { by, top } = options;
     if (by !== undefined) requireChoice("by", by, SIZE_VIEWS);
     if (top !== undefined) requireCount("top", top, 1);
-    this.options = options;
     this.gpus = gpusOf(options.gpu);
     this.pattern = optionalPattern(options.kernel, this.names);
   }

@@ -18,16 +18,14 @@ const BATCH = 16;
 
 /** Writes `[{ file, [key]: [...], diagnostics }]` in parts, so that no list is held whole. */
 export class JsonStream {
-  private readonly key: string;
-  private readonly write: (text: string) => void;
   private files = 0;
   /** What has been written of the current entry. */
   private state: "nothing" | "start" | "items" = "nothing";
 
-  constructor(key: string, write: (text: string) => void) {
-    this.key = key;
-    this.write = write;
-  }
+  constructor(
+    private readonly key: string,
+    private readonly write: (text: string) => void,
+  ) {}
 
   /** `run` gives the items as it finds them. A file that cannot be opened gets no entry. */
   async entry<T extends FileResult>(

@@ -69,16 +69,13 @@ export function withoutRanges(
 }
 
 class DeclarationReader {
-  private readonly text: SourceText;
-  private readonly body: Span;
-  private readonly parser: RunParser<StatementCstNode>;
   private code: Code | undefined;
 
-  constructor(text: SourceText, body: Span, parser: RunParser<StatementCstNode>) {
-    this.text = text;
-    this.body = body;
-    this.parser = parser;
-  }
+  constructor(
+    private readonly text: SourceText,
+    private readonly body: Span,
+    private readonly parser: RunParser<StatementCstNode>,
+  ) {}
 
   /** The declaration whose `.shared` is at `start`, if it is valid and ends before `limit`. */
   read(start: number, limit: number): BodyDeclaration | undefined {

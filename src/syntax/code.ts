@@ -11,13 +11,10 @@ const FEW_NAMES = 24;
 
 /** PTX that is searched without the lexer. What is in a comment or a string is never found. */
 export class Code {
-  readonly source: string;
   /** Looked for only once something else is found. */
   private notCode: Span[] | undefined;
 
-  constructor(source: string) {
-    this.source = source;
-  }
+  constructor(readonly source: string) {}
 
   /** A body or an initialiser. */
   static of(text: SourceText, { start, end }: Span): Code {

@@ -44,7 +44,6 @@ export function hasNewerIsa({ version }: { readonly version?: PtxModule["version
 }
 
 class ModuleReader {
-  private readonly input: ModuleText;
   private readonly preamble: Preamble;
   private readonly parser = RunParser.forModule();
   private readonly diagnostics: Diagnostic[] = [];
@@ -61,8 +60,7 @@ class ModuleReader {
   /** Set from a syntax error to the end of its body, or to the next certain start of a statement. */
   private recovering = false;
 
-  constructor(input: ModuleText) {
-    this.input = input;
+  constructor(private readonly input: ModuleText) {
     this.preamble = new Preamble(input.joined);
   }
 

@@ -53,7 +53,6 @@ const STOPS_IN_RECOVERY = new RegExp(
 export class Scanner {
   /** In the order of their ends. The reader of this list may take marks off it. */
   readonly marks: Mark[] = [];
-  private readonly recovering: boolean;
   /** The offset of the piece being scanned. */
   private base = 0;
   private depth = 0;
@@ -70,9 +69,7 @@ export class Scanner {
   private nextConst = -1;
   private nextCall = -1;
 
-  constructor(recovering = false) {
-    this.recovering = recovering;
-  }
+  constructor(private readonly recovering = false) {}
 
   scan(piece: string): void {
     this.nextOpen =

@@ -15,7 +15,6 @@ import type { TextBuffer } from "./text-buffer.js";
  * when the next one is asked for.
  */
 export class Splitter<Chunk extends string | Uint8Array> {
-  private readonly buffer: TextBuffer<Chunk>;
   private readonly scanner = new ChunkScanner();
   private received = 0;
   /** From this offset in the stream on, the text is known to be ASCII with no NUL. */
@@ -30,9 +29,7 @@ export class Splitter<Chunk extends string | Uint8Array> {
   private joined = false;
   private opening: Mark["kind"] | undefined;
 
-  constructor(buffer: TextBuffer<Chunk>) {
-    this.buffer = buffer;
-  }
+  constructor(private readonly buffer: TextBuffer<Chunk>) {}
 
   /** Whether the current module is past its limit. A line that has not ended is part of it. */
   get isOverLimit(): boolean {

@@ -8,11 +8,11 @@ import {
 import { UsageError } from "./usage-error.js";
 
 export class JsonError extends UsageError {
-  readonly line: number;
-
-  constructor(message: string, line: number) {
+  constructor(
+    message: string,
+    readonly line: number,
+  ) {
     super(message);
-    this.line = line;
   }
 }
 

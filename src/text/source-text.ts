@@ -7,22 +7,21 @@ import { FILE_START, type Position } from "./span.js";
  * tenths of it are bodies that nothing reads a second time.
  */
 export class SourceText {
-  readonly start: Position;
-  /** How many characters of the file come before it. */
-  readonly offset: number;
   readonly length: number;
-  /** True if the text is known to be ASCII with no NUL, which spares a search for such bytes. */
-  readonly knownClean: boolean;
   private content: string | Uint8Array | undefined;
   /** How far the lines have been counted. */
   private cursor: { readonly offset: number; readonly position: Position };
 
-  constructor(content: string | Uint8Array, start = FILE_START, knownClean = false, offset = 0) {
-    this.offset = offset;
+  constructor(
+    content: string | Uint8Array,
+    readonly start = FILE_START,
+    /** True if the text is known to be ASCII with no NUL, which spares a search for such bytes. */
+    readonly knownClean = false,
+    /** How many characters of the file come before it. */
+    readonly offset = 0,
+  ) {
     this.content = content;
-    this.start = start;
     this.length = content.length;
-    this.knownClean = knownClean;
     this.cursor = { offset: 0, position: start };
   }
 

@@ -65,20 +65,14 @@ function cudaNeededBy({ needed }: SharedObject): number | undefined {
 }
 
 class Loadable {
-  private readonly own: readonly OwnedObject[];
-  private readonly files: ReadonlyMap<string, SharedObject>;
   private readonly byName: ReadonlyMap<string, OwnedObject[]>;
-  private readonly paths: LoaderPaths | undefined;
 
   constructor(
-    own: readonly OwnedObject[],
-    files: ReadonlyMap<string, SharedObject>,
-    paths: LoaderPaths | undefined,
+    private readonly own: readonly OwnedObject[],
+    private readonly files: ReadonlyMap<string, SharedObject>,
+    private readonly paths: LoaderPaths | undefined,
   ) {
-    this.own = own;
-    this.files = files;
     this.byName = groupBy(own, ({ soname, location }) => soname ?? fileNameOf(location));
-    this.paths = paths;
   }
 
   /** A library anywhere in the environment may be loaded already, as when a package imports torch first. */

@@ -24,8 +24,6 @@ export interface Device {
 
 /** Gives each missing kernel its failure and its cause. */
 export class GapFinder {
-  private readonly inventory: Inventory;
-  private readonly device: Device;
   private readonly loads: ReadonlyMap<Fatbin, Load>;
   private readonly packageHasCubin: boolean;
   private readonly loadingLibraries: ReadonlySet<string | null>;
@@ -36,14 +34,12 @@ export class GapFinder {
   private readonly alternatives = new Map<string | null, Image>();
 
   constructor(
-    inventory: Inventory,
+    private readonly inventory: Inventory,
     loads: readonly Load[],
     served: ReadonlyMap<string, KernelCopy>,
-    device: Device,
+    private readonly device: Device,
   ) {
     const withKernels = loads.filter(({ fatbin }) => mayHaveKernels(fatbin));
-    this.inventory = inventory;
-    this.device = device;
     this.loads = byFatbin(loads);
     this.packageHasCubin = withKernels.some(({ fatbin }) =>
       fatbin.images.some((image) => image.kind === "cubin" && fits(image, device.gpu)),

@@ -54,14 +54,12 @@ class CallFinder {
   readonly prototypes: CallPrototype[] = [];
   readonly lists: Calls["lists"][number][] = [];
   readonly syntaxErrors: Diagnostic[] = [];
-  private readonly module: SourceModule;
   private readonly reader: BodyReader;
   private readonly isComplete: boolean;
   /** The functions of each `.calltargets` and table. */
   private readonly listed = new Map<Declaration, readonly FunctionHeader[]>();
 
-  constructor(module: SourceModule) {
-    this.module = module;
+  constructor(private readonly module: SourceModule) {
     this.reader = new BodyReader(module);
     this.isComplete = !module.diagnostics.some(isParseError);
   }

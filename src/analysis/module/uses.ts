@@ -14,18 +14,17 @@ const NOTHING: Uses = { mentions: NONE, addresses: NONE, shared: [] };
 
 /** Finds which names of its module each name uses. A body is searched when it is first asked about. */
 export class UseFinder {
-  private readonly module: SourceModule;
-  private readonly declarations: ReadonlyMap<PtxFunction, readonly BodyDeclaration[]>;
   private readonly callable: ReadonlySet<string>;
   /** The names that are searched for. */
   private readonly candidates: ReadonlySet<string>;
   /** For each name, its uses or the search that finds them. */
   private readonly byName = new Map<string, Uses | (() => Uses)>();
 
-  constructor(module: SourceModule, declarations: UseFinder["declarations"]) {
+  constructor(
+    private readonly module: SourceModule,
+    private readonly declarations: ReadonlyMap<PtxFunction, readonly BodyDeclaration[]>,
+  ) {
     const { text, functions, variables, aliases } = module;
-    this.module = module;
-    this.declarations = declarations;
     this.callable = new Set(
       functions.filter((fn) => !isKernel(fn)).map(({ header }) => header.name),
     );

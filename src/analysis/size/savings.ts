@@ -59,7 +59,6 @@ class Total {
 
 /** Finds what could go, a fatbin at a time. The savings overlap. */
 export class Savings {
-  private readonly gpus: readonly Gpu[];
   private readonly totals = new Map<AdviceKind, Total>();
   /** For each library, the bytes of the images that are compressed already. */
   private readonly compressedBytes = new Map<string | null, number>();
@@ -70,9 +69,7 @@ export class Savings {
   /** For the current library: each kernel's name, and the images and sizes that it was seen with. */
   private seen = { library: null as string | null, copies: new Map<string, Set<string>>() };
 
-  constructor(gpus: readonly Gpu[]) {
-    this.gpus = gpus;
-  }
+  constructor(private readonly gpus: readonly Gpu[]) {}
 
   add(fatbin: Fatbin): void {
     // PTX text has no build flags, and a dump does not show the sizes in its library.

@@ -10,13 +10,10 @@ const LABEL_LENGTH = 60;
 /** Demangles each name once: a large library takes seconds, and every GPU needs the same names. */
 export class KernelNames {
   readonly names = new Names();
-  private readonly kernels: readonly { readonly name: string }[];
   private readonly known = new Map<string, string>();
   private labels: Labels | undefined;
 
-  constructor(kernels: readonly { readonly name: string }[]) {
-    this.kernels = kernels;
-  }
+  constructor(private readonly kernels: readonly { readonly name: string }[]) {}
 
   /** Call this before the others. */
   prepare(): Promise<void> {
