@@ -47,7 +47,7 @@ export async function writeBaseline(
       unjudged.length > 0
         ? `${listedBriefly(unjudged, 3)} could not be judged`
         : "some files were not linted";
-    return terminal.fail(new UsageError(`not written, because ${which}`), path);
+    return terminal.fail(`not written, because ${which}`, path);
   }
   const text = printBaseline(comparison!.renewed);
   if (path === "-") return terminal.print(text);

@@ -61,7 +61,7 @@ export function failUncaught(terminal: Terminal, failure: unknown): void {
   if (plugins.length === 0) return terminal.fail(failure);
   const stack = (failure instanceof Error && failure.stack) || "";
   const named = plugins.find((file) => stack.includes(basename(file))) ?? plugins.join(" or ");
-  terminal.fail(new UsageError(`the plugin failed: ${messageOf(failure)}`), named);
+  terminal.fail(`the plugin failed: ${messageOf(failure)}`, named);
 }
 
 function messageOf(failure: unknown): string {

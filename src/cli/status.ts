@@ -10,6 +10,7 @@ export type Status = 0 | typeof FINDINGS | typeof FAILED;
 const BUGS = [RangeError, TypeError, ReferenceError];
 
 export function causeOf(failure: unknown): string {
+  if (typeof failure === "string") return failure;
   if (failure instanceof UsageError) return failure.message;
   const { errno = 0, code, message = String(failure) } = failure as Partial<NodeJS.ErrnoException>;
   if (code === undefined && BUGS.some((kind) => failure instanceof kind)) {

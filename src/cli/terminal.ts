@@ -67,7 +67,7 @@ export class Terminal {
     this.printError(`${paragraph(printable(message), this.errorTheme)}\n`);
   }
 
-  /** Reports why some work was not done. */
+  /** Reports why some work was not done: an error, or only its words. */
   fail(failure: unknown, subject?: string): void {
     this.raiseStatus(FAILED);
     if (failure instanceof InputError) this.noteDiagnostics(failure.result);

@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { join, sep } from "node:path";
-import { UsageError } from "../text/usage-error.js";
 
 /** What to look for below a folder. Each function gets a path from that folder, with `/` in it. */
 export interface Search {
@@ -44,7 +43,7 @@ export function walk(root: string, { enters, takes, mayTake, onFailure }: Search
       const problem = !isUtf8(bytes)
         ? "its path is not valid UTF-8. Rename it."
         : !kind.isFile() && "it is not a regular file";
-      if (problem) onFailure(new UsageError(problem), join(root, path));
+      if (problem) onFailure(problem, join(root, path));
       else files.push(join(root, path));
     }
   };

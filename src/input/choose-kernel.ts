@@ -1,4 +1,4 @@
-import { type DistinctKernel, kernelNames } from "../analysis/kernel/identity.js";
+import { type DistinctKernel, kernelNames, distinctKernels } from "../analysis/kernel/identity.js";
 import { type Fatbin, type KernelCopy, type Package, fatbinsOf } from "../model/package.js";
 import { fitsPattern, KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
@@ -16,17 +16,15 @@ export interface MemberOption {
 export class KernelPlaces {
   private readonly numbers = new Map<Fatbin, number>();
 
-  constructor(fatbins: readonly Fatbin[]) {
+  constructor(private readonly fatbins: readonly Fatbin[]) {
     for (const own of groupBy(fatbins, ({ member }) => member).values()) {
       for (const [index, fatbin] of own.entries()) this.numbers.set(fatbin, index + 1);
     }
   }
 
-  /** Throws a UsageError if none is left. */
-  select(
-    kernels: readonly DistinctKernel[],
-    member: string | undefined,
-  ): readonly DistinctKernel[] {
+  /** The kernels with these names. Throws a UsageError if the member has none of them. */
+  select(names: ReadonlySet<string>, member: string | undefined): readonly DistinctKernel[] {
+    const kernels = distinctKernels(this.fatbins).filter(({ name }) => names.has(name));
     if (optionalString("member", member) === undefined) return kernels;
     const matches = ({ fatbin }: KernelCopy): boolean =>
       [fatbin.member ?? "", this.numbered(fatbin)].some(

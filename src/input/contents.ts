@@ -17,7 +17,7 @@ import { getOrAdd } from "../text/group.js";
 import { detach } from "../text/source-text.js";
 
 /** What to keep of an image. */
-export interface Detail {
+export interface Detail extends Pick<ImageContents, "judged"> {
   /** Whether to keep where each kernel is in its source. */
   readonly sources?: boolean | undefined;
   /** Whether to keep each kernel's printed header. */
@@ -95,6 +95,7 @@ export function contentsOfModule(
     sharedPointerIn: sharedPointerIn && detach(sharedPointerIn),
     isFromPython:
       !!detail.isFile && [...sourceFiles(module).values()].some((path) => path.endsWith(".py")),
+    judged: detail.judged,
     ...(detail.sizes && { sizes: moduleSizes(module, kept) }),
   };
 }
@@ -102,7 +103,7 @@ export function contentsOfModule(
 /** `known` has the parameters and the bounds so far. Most kernels repeat them, and then share them. */
 export function contentsOfCubin(
   cubin: Cubin,
-  { sizes, isFile, repeats }: Detail,
+  { sizes, isFile, repeats, judged }: Detail,
   known: Map<string, unknown>,
 ): ImageContents {
   const { kernels, cuda, isLinked, isEmpty, undefinedSymbols } = cubin;
@@ -127,6 +128,7 @@ export function contentsOfCubin(
     defines: kernels.length > 0 ? "kernels" : isEmpty ? "nothing" : "other",
     sharedPointerIn: kernels.find((kernel) => kernel.takesSharedPointer)?.name,
     isFromPython: !!isFile && cubin.isFromPython(),
+    judged,
     ...(sizes && { sizes: cubin.sizes() }),
   };
 }

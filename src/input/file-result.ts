@@ -89,6 +89,15 @@ export class InputError extends UsageError {
   }
 }
 
+/** Adds a file's diagnostics to a UsageError: a syntax error may be why a kernel is missing. */
+export function aboutFile<T>(result: FileResult, work: () => T): T {
+  try {
+    return work();
+  } catch (failure) {
+    throw failure instanceof UsageError ? new InputError(failure.message, result) : failure;
+  }
+}
+
 export async function withDemangled(result: FileResult, names: Names): Promise<FileResult> {
   await names.prepare(result.diagnostics.map(({ kernel }) => kernel));
   const diagnostics = result.diagnostics.map((diagnostic) => {

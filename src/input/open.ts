@@ -125,7 +125,7 @@ export class Opener {
       if (!wanted) continue;
       if (wanted.isOutline) repeats ??= repeatsOf(results);
       const image = await this.decoder.decode(wanted.image);
-      const detail = { ...this.task, isFile: request.isFile, repeats };
+      const detail = { ...this.task, isFile: request.isFile, judged: wanted.judged, repeats };
       if ("rule" in image) results[index] = image;
       else if (!isCubin(image)) results[index] = this.ofModule(image, request, wanted, detail);
       else results[index] = { contents: contentsOfCubin(image, detail, known), diagnostics: [] };

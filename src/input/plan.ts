@@ -2,7 +2,7 @@ import { isDumped, resolveFatbin } from "../analysis/load/resolve.js";
 import { fits } from "../analysis/load/select-image.js";
 import type { Destination } from "../analysis/module/compatibility.js";
 import type { FileLintOptions } from "../lint/overrides.js";
-import type { Fatbin, Image } from "../model/package.js";
+import type { Fatbin, Image, ImageContents } from "../model/package.js";
 import { DRIVER_FOR_ANY_CUBIN } from "../targets/drivers.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 
@@ -23,11 +23,9 @@ export interface Question {
 }
 
 /** How much is needed of an image. */
-export interface Need {
+export interface Need extends Pick<ImageContents, "judged"> {
   /** Only its toolkit and the kernels that its alternatives lack, so that PTX is not linted. */
   readonly isOutline: boolean;
-  /** Under the user's settings: indexes into their destinations, or only their own rules, or no rule. */
-  readonly judged: readonly number[] | "by own rules" | undefined;
 }
 
 /** The images of one file's fatbins that can change the answer. */
@@ -42,15 +40,15 @@ export function plan<I extends Image>(
   const asked = question.lint && askedAbout(fatbins, destinations);
   const needs = new Map<I, Need>();
   for (const fatbin of fatbins) {
-    const whole = wholeImagesOf(fatbin, question);
+    const whole = new Set(wholeImagesOf(fatbin, question));
     // The user's own rules read headers, so they need PTX even where each GPU loads a cubin.
     const modules = fatbin.isLeftOver ? [] : fatbin.images.filter(({ kind }) => kind === "ptx");
     const forOwnRules = !modules.some((image) => asked?.has(image)) && modules.at(-1);
     for (const image of needsRest ? fatbin.images : whole) {
       const judged =
         asked?.get(image)?.map((to) => destinations.indexOf(to)) ??
-        (image === forOwnRules ? "by own rules" : undefined);
-      needs.set(image, { isOutline: !whole.includes(image), judged });
+        (asked && image === forOwnRules ? "by own rules" : undefined);
+      needs.set(image, { isOutline: !whole.has(image), judged });
     }
   }
   return needs;

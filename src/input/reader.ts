@@ -30,7 +30,6 @@ const BEFORE_POOL = 2 ** 25;
 /** Fatbins in their order, with the images that are being opened. */
 interface Job {
   readonly fatbins: readonly StoredFatbin[];
-  readonly requests: readonly Request[];
   /** The problems that listing met before this job. */
   readonly before: readonly Parameters<ReadEvents["onProblem"]>[];
   readonly opened: Promise<Opened[][]>;
@@ -50,8 +49,6 @@ export async function readPackage(
 
 /** Reads one file into the model: it lists, plans and opens. Nothing of the file's text is kept. */
 export class Reader {
-  /** Under the user's settings: how each image is to be judged. */
-  readonly asked = new WeakMap<Image, Need["judged"]>();
   private readonly task: Task;
   private readonly opener: Opener;
   private readonly libraries = new Map<string | null, Omit<Library, "fatbins">>();
@@ -93,7 +90,7 @@ export class Reader {
         const opened = usesPool ? pool.open(this.task, requests) : this.opener.open(requests);
         // It is awaited in its turn, and must not count as unhandled until then.
         opened.catch(() => {});
-        running.push({ fatbins, requests, before: problems.splice(0), opened });
+        running.push({ fatbins, before: problems.splice(0), opened });
         yield* this.finish(running, usesPool ? 3 * pool.size : 0);
       }
     }
@@ -132,19 +129,19 @@ export class Reader {
   /** Waits for the oldest jobs, until only `keep` are left. */
   private async *finish(running: Job[], keep: number): AsyncGenerator<Fatbin> {
     while (running.length > keep) {
-      const { fatbins, requests, before, opened } = running.shift()!;
+      const { fatbins, before, opened } = running.shift()!;
       for (const problem of before) this.diagnostics.addProblem(...problem);
       for (const [at, results] of (await opened).entries()) {
         const fatbin = fatbins[at]!;
         const images = fatbin.images.map(({ load: _, ...listed }, index) =>
-          this.imageOf(fatbin, listed, results[index], requests[at]!.images[index]),
+          this.imageOf(fatbin, listed, results[index]),
         );
         yield { ...fatbin, images };
       }
     }
   }
 
-  private imageOf(fatbin: Fatbin, listed: Image, opened: Opened, need: Need | undefined): Image {
+  private imageOf(fatbin: Fatbin, listed: Image, opened: Opened): Image {
     if (!opened) return listed;
     if ("rule" in opened) {
       this.learn(fatbin.library, { isComplete: false });
@@ -155,9 +152,7 @@ export class Reader {
     for (const kernel of opened.contents.kernels as readonly { name: string }[]) {
       kernel.name = getOrAdd(this.names, kernel.name, () => kernel.name);
     }
-    const image = { ...listed, state: "opened", contents: opened.contents } as const;
-    this.asked.set(image, need!.judged);
-    return image;
+    return { ...listed, state: "opened", contents: opened.contents };
   }
 }
 

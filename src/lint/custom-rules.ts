@@ -3,7 +3,7 @@ import { nameSpan } from "../syntax/header-text.js";
 import { requireArgument, requireObject, requireString, requireChoice } from "../text/argument.js";
 import type { Fix, Edit } from "../text/diagnostic.js";
 import { printable, quote } from "../text/phrase.js";
-import { type Span, overlaps } from "../text/span.js";
+import { type Span, overlaps, shifted } from "../text/span.js";
 import { UsageError } from "../text/usage-error.js";
 import { type Rule, RULE_SETTINGS, type RuleSetting } from "./rule.js";
 import { isCustomId, RULES } from "./rules.js";
@@ -70,24 +70,27 @@ function asRule(rule: CustomRule): Rule {
     summary: printable(summary),
     explanation: printable(explanation),
     needs: { why: "it reads headers, and only PTX has them", isMetBy: ({ source }) => !!source },
-    check: ({ module, functions }) =>
-      functions.flatMap(({ header, body }) =>
-        findingsOf(rule, header, { hasBody: !!body }, module.text.length).map(
-          ({ message, span, fixes }) => ({
-            message: printable(message),
-            span: isSpanIn(span, module.text.length) ? span : nameSpan(module, header),
-            fixes: fixes?.map(({ title, safe, edits }) => ({
-              title: printable(title),
-              safe,
-              edits: edits.map(({ span: { start, end }, text }) => ({
-                span: { start, end },
-                text,
-              })),
-            })),
-          }),
-        ),
-      ),
+    *check({ module, functions }) {
+      const { length } = module.text;
+      for (const { header, body } of functions) {
+        for (const { message, span, fixes } of findingsOf(
+          rule,
+          header,
+          { hasBody: !!body },
+          length,
+        )) {
+          const at = isSpanIn(span, length) ? span : nameSpan(module, header);
+          yield { message: printable(message), span: at, fixes: fixes?.map(copyOf) };
+        }
+      }
+    },
   };
+}
+
+/** Without any other field that the user's object has. */
+function copyOf({ title, safe, edits }: Fix): Fix {
+  const copies = edits.map(({ span, text }) => ({ span: shifted(span, 0), text }));
+  return { title: printable(title), safe, edits: copies };
 }
 
 function isSpanIn(span: Span | undefined, length: number): span is Span {

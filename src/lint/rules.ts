@@ -168,13 +168,8 @@ const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
 export function ruleNamed(id: string, registry = RULES): Rule {
   const rule = registry.find((each) => each.id === id);
   if (rule) return rule;
-  const near = listed(
-    nearest(
-      id,
-      registry.map((each) => each.id),
-      3,
-    ),
-  );
+  const ids = registry.map((each) => each.id);
+  const near = listed(nearest(id, ids, 3));
   const advice = isCustomId(id) ? " For a rule of your own, give its --plugin." : "";
   throw new UsageError(`unknown rule ${quote(id)}. The nearest are ${near}.${advice}`);
 }

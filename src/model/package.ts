@@ -57,6 +57,8 @@ export interface ImageContents {
   readonly isFromPython?: boolean;
   /** Present if it was asked for. */
   readonly sizes?: ImageSizes;
+  /** For `lint`: indexes into its destinations, or only the user's own rules, or no rule. */
+  readonly judged?: readonly number[] | "by own rules" | undefined;
 }
 
 export type Part = "code" | "data" | "debug" | "ptx";

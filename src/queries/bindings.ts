@@ -1,5 +1,5 @@
 import { withTypesFromName } from "../analysis/args/types-from-name.js";
-import { type DistinctKernel, distinctKernels } from "../analysis/kernel/identity.js";
+import { type DistinctKernel } from "../analysis/kernel/identity.js";
 import { defaultArch, listKernel, placesOf, withTypes } from "../analysis/kernel/kernels.js";
 import { boundsOf } from "../analysis/kernel/merge-kernels.js";
 import { resolveFatbin } from "../analysis/load/resolve.js";
@@ -15,7 +15,7 @@ import { groupBy } from "../text/group.js";
 import { quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { KernelPlaces, type MemberOption, namesMeant } from "../input/choose-kernel.js";
-import { countOf, type FileResult, InputError } from "../input/file-result.js";
+import { countOf, type FileResult, aboutFile } from "../input/file-result.js";
 import { optionalArch, optionalPattern, type ReadOptions } from "../input/options.js";
 import { readPackage } from "../input/reader.js";
 
@@ -36,24 +36,14 @@ export async function kernelsToBind(
   const names = new Names();
   const pattern = optionalPattern(options.kernel, names);
   const file = await readPackage(input, { about: "all", reports: "layout" }, options);
-  const [{ result }, fatbins, meant] = [
-    file,
-    fatbinsOf(file),
-    await namesMeant(file, names, pattern),
-  ];
-  try {
+  const [{ result }, meant] = [file, await namesMeant(file, names, pattern)];
+  return aboutFile(result, () => {
     if (countOf(result, "error") > 0) {
       throw new UsageError("cannot write bindings for a file with errors");
     }
     pattern?.requireMatch();
-    const places = new KernelPlaces(fatbins);
-    const byName = groupBy(
-      places.select(
-        distinctKernels(fatbins).filter(({ name }) => meant.has(name)),
-        options.member,
-      ),
-      ({ name }) => name,
-    );
+    const places = new KernelPlaces(fatbinsOf(file));
+    const byName = groupBy(places.select(meant, options.member), ({ name }) => name);
     if (byName.size === 0) throw new UsageError("no kernel is defined here");
 
     const notes: string[] = [];
@@ -78,9 +68,7 @@ export async function kernelsToBind(
       return { ...withTypesFromName(kernel, demangled), demangled };
     });
     return { ...result, kernels, notes };
-  } catch (failure) {
-    throw failure instanceof UsageError ? new InputError(failure.message, result) : failure;
-  }
+  });
 }
 
 /** For an architecture: of each fatbin, the image that is loaded, and the PTX, which has the types. */

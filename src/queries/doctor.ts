@@ -104,13 +104,8 @@ export class Doctor {
     };
   };
 
-  report({
-    packages,
-    hosts,
-    compatibility,
-    elsewhere,
-    result,
-  }: Environment<JudgedPackage>): DoctorResult {
+  report(environment: Environment<JudgedPackage>): DoctorResult {
+    const { packages, hosts, compatibility, elsewhere, result } = environment;
     const all = [
       ...packages.map((code, index) => ({ ...code, host: hosts.find(({ at }) => at === index) })),
       ...hosts.filter(({ at }) => at < 0).map((host) => ({ ...host, findings: [], host })),
@@ -119,27 +114,16 @@ export class Doctor {
       const device = withCompatibility(given, compatibility);
       const findings = all.map((each) => wholeFinding(each.findings[index], each.host, device));
       const needed = Math.max(0, ...findings.map(({ driver }) => driver ?? 0));
-      const listed = all.flatMap(
-        ({ name, version, host, findings: ofCode }, at): PackageVerdict | [] => {
-          const { verdict, reason, cause, cuda = null, libraries } = findings[at]!;
-          if (ofCode.length === 0 && !reason) return [];
-          const words = describeReason(
-            reason,
-            { name, version, installer: host?.installer },
-            device,
-            needed,
-          );
-          return {
-            name,
-            version,
-            verdict,
-            ...(isAtLeast(verdict, "likely") ? { why: null, fix: null } : words),
-            cuda,
-            libraries: libraries.map((each) => ({ ...each, path: each.path ?? name })),
-            cause,
-          };
-        },
-      );
+      const listed = all.flatMap(({ name, version, host, findings: ofCode }, at) => {
+        const { verdict, reason, cause, cuda = null, libraries: own } = findings[at]!;
+        if (ofCode.length === 0 && !reason) return [];
+        const subject = { name, version, installer: host?.installer };
+        const words = isAtLeast(verdict, "likely")
+          ? { why: null, fix: null }
+          : describeReason(reason, subject, device, needed);
+        const libraries = own.map((each) => ({ ...each, path: each.path ?? name }));
+        return { name, version, verdict, ...words, cuda, libraries, cause };
+      });
       const isForX86 = packages.some((each) => each.isForX86);
       return {
         capability: capabilityOf(device.gpu.sm),

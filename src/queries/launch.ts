@@ -1,7 +1,8 @@
-import { type DistinctKernel, distinctKernels, sizesOf } from "../analysis/kernel/identity.js";
+import { type DistinctKernel, sizesOf } from "../analysis/kernel/identity.js";
 import { byFatbin, loadedKernel, type LoadedKernel } from "../analysis/load/loaded-kernel.js";
 import { resolve, imagesOf } from "../analysis/load/resolve.js";
 import { isCode } from "../analysis/load/select-image.js";
+import { aboutFile } from "../input/file-result.js";
 import type { AnyInput } from "../input/folder.js";
 import type { Load } from "../model/load.js";
 import { type Fatbin, fatbinsOf } from "../model/package.js";
@@ -16,7 +17,6 @@ import { groupBy, uniqueBy } from "../text/group.js";
 import { listedBriefly, printable, quote } from "../text/phrase.js";
 import { UsageError } from "../text/usage-error.js";
 import { KernelPlaces, namesMeant } from "../input/choose-kernel.js";
-import { InputError } from "../input/file-result.js";
 import { judgeLaunch, type LaunchOptions, type LaunchResult } from "./judge-launch.js";
 import { driverOf, optionalPattern, type ReadOptions } from "../input/options.js";
 import { readPackage } from "../input/reader.js";
@@ -44,48 +44,25 @@ export async function launchFile(
     file = await readPackage(input, { ...reading, about: "all" }, options);
     meant = await namesMeant(file, names, pattern);
   }
-  const [{ result }, fatbins] = [file, fatbinsOf(file)];
-  let loaded: LoadedKernel[];
-  try {
-    const places = new KernelPlaces(fatbins);
-    const all = places.select(
-      distinctKernels(fatbins).filter((kernel) => meant.has(kernel.name)),
-      options.member,
-    );
-    const name = onlyKernel(new Set(all.map((kernel) => kernel.name)), pattern, names);
-    const kernels = all.filter((kernel) => kernel.name === name);
-    loaded = gpus.map((each) => {
-      const [only, ...others] = launchedCopies(
-        kernels,
-        byFatbin(resolve(file, each, driver)),
-        driver,
-      );
-      if (others.length > 0) {
-        throw places.ambiguity(quote(plainName(names.demangle(name))), kernels);
-      }
-      return only!;
-    });
-  } catch (failure) {
-    // A syntax error may be why the kernel is missing.
-    throw failure instanceof UsageError ? new InputError(failure.message, result) : failure;
-  }
+  const { result } = file;
   // What could not be read might have held a better image of the kernel.
   const unread = result.diagnostics
     .filter((diagnostic) => !isFromReader(diagnostic))
     .map(({ rule, severity, message }) => ({ rule, severity, message }));
-  return gpus.map((each, index) =>
-    judgeLaunch(
-      loaded[index]!,
-      each,
-      {
-        ...options,
-        driver,
-        file: result.file,
-        demangled: names.demangle(loaded[index]!.definition.name),
-      },
-      unread,
-    ),
-  );
+  const loaded = aboutFile(result, () => {
+    const places = new KernelPlaces(fatbinsOf(file));
+    const all = places.select(meant, options.member);
+    const name = onlyKernel(new Set(all.map((kernel) => kernel.name)), pattern, names);
+    const kernels = all.filter((kernel) => kernel.name === name);
+    return gpus.map((each) => {
+      const [only, other] = launchedCopies(kernels, byFatbin(resolve(file, each, driver)), driver);
+      if (other) throw places.ambiguity(quote(plainName(names.demangle(name))), kernels);
+      return only!;
+    });
+  });
+  const demangled = names.demangle(loaded[0]!.definition.name);
+  const asked = { ...options, driver, file: result.file, demangled };
+  return gpus.map((each, index) => judgeLaunch(loaded[index]!, each, asked, unread));
 }
 
 function onlyKernel(

@@ -95,10 +95,8 @@ export class LintRun {
     const { baseline, held } = this;
     const objects = held.map(({ file }) => file).filter((file) => fatbinsOf(file).some(awaitsLink));
     const files = held.map(({ file, findings }) => {
-      const result = this.finishFile(
-        file,
-        objects.filter((other) => other !== file),
-      );
+      const others = objects.filter((other) => other !== file);
+      const result = this.finishFile(file, others);
       const path = baseline?.pathOf(result.file) ?? result.file;
       const byMember = new Map(fatbinsOf(file).map((fatbin) => [fatbin.member, fatbin]));
       const own = findings.map((found): Finding => {
@@ -110,13 +108,8 @@ export class LintRun {
           stage: stageOf(found, fatbin),
         };
       });
-      return {
-        file,
-        result,
-        path,
-        own,
-        members: [...byMember.keys()].filter((each) => each !== null),
-      };
+      const members = [...byMember.keys()].filter((each) => each !== null);
+      return { file, result, path, own, members };
     });
     const all = withoutRepeats(files.flatMap(({ own }) => own));
     const linted = new Map(files.map(({ path, members }) => [path, members]));

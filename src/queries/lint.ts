@@ -17,6 +17,7 @@ import {
   lintAlternatives,
   mayBeOn,
 } from "../lint/engine.js";
+import type { Rule } from "../lint/rule.js";
 import { isCustomId } from "../lint/rules.js";
 import type { Settings } from "../lint/settings.js";
 import { Unjudged } from "../lint/unjudged.js";
@@ -97,10 +98,13 @@ export class Linter {
     const needsVerdict = gpus.length > 0 && fileRulesOf(settings).some(({ needsGpu }) => needsGpu);
     const reader = new Reader(this.readingOf(options, needsVerdict), options, diagnostics);
     const [unjudged, kept] = [new Unjudged(settings), [] as Fatbin[]];
+    const settingsOf = (member: string | null): Settings => this.settingsOf(options, member);
+    const lintKernels = (fatbin: Fatbin): void =>
+      lintFatbin(fatbin, settingsOf(fatbin.member), unjudged, diagnostics);
     for await (const fatbin of reader.read(input)) {
       options.onFatbin?.(fatbin);
       const waits = awaitsLink(fatbin);
-      if (!waits) this.lintKernels(fatbin, fatbin, reader, options, unjudged);
+      if (!waits) lintKernels(fatbin);
       // A library has too many kernels to hold for nothing.
       kept.push(
         needsVerdict || waits ? fatbin : { ...fatbin, images: fatbin.images.map(withoutContents) },
@@ -114,10 +118,7 @@ export class Linter {
           ? { ...contents, kernels: contents.kernels.filter(({ name }) => !isLinked(name)) }
           : contents,
       );
-      const asRead = fatbinsOf(read);
-      for (const [index, fatbin] of fatbinsOf(file).entries()) {
-        if (awaitsLink(fatbin)) this.lintKernels(fatbin, asRead[index]!, reader, options, unjudged);
-      }
+      fatbinsOf(file).filter(awaitsLink).forEach(lintKernels);
       const inventory = needsVerdict && inventoryOf(file);
       const coverages = inventory
         ? gpus.map((gpu) => coverageOf(inventory, { gpu, driver: this.driver }))
@@ -129,16 +130,10 @@ export class Linter {
       );
       diagnostics.add(lintAlternatives(file, { ...settings, destinations }));
       const facts = { bytes: sizeOfInput(input) ?? 0, coverages };
-      const found = groupBy(
-        lintWholeFile(facts, (member) => this.settingsOf(options, member)),
-        ({ fatbin }) => fatbin,
-      );
+      const found = groupBy(lintWholeFile(facts, settingsOf), ({ fatbin }) => fatbin);
       for (const [fatbin, same] of found) {
-        diagnostics.add(
-          fatbin ? withSourcesIn(fatbin, same) : same,
-          undefined,
-          whole && { member: fatbin?.member ?? null },
-        );
+        const place = whole && { member: fatbin?.member ?? null };
+        diagnostics.add(fatbin ? withSourcesIn(fatbin, same) : same, undefined, place);
       }
       diagnostics.add(unjudged.diagnostics(), undefined, whole);
       return diagnostics.result();
@@ -151,44 +146,31 @@ export class Linter {
     const settings = this.settingsOf(options);
     const { destinations, registry } = settings;
     const onlyGpus = destinations.length > 0 && !destinations.some((to) => to instanceof GpuArch);
+    const hasOverrides = !!this.options.overrides?.length;
     // A finding in a cubin takes its source line from PTX, and the user's own rules read headers.
+    const isOptIn = ({ id, severity }: Rule): boolean => severity === "off" || isCustomId(id);
     const needsPtx =
-      !!this.options.overrides?.length ||
-      registry.some(
-        (rule) => (rule.severity === "off" || isCustomId(rule.id)) && mayBeOn(rule, settings),
-      );
-    return {
-      about: needsVerdict
-        ? "all"
-        : onlyGpus && !this.options.overrides?.length
-          ? "loaded"
-          : "linked",
+      hasOverrides || registry.some((rule) => isOptIn(rule) && mayBeOn(rule, settings));
+    const reading = {
       destinations,
       needsPtx,
       sources: true,
       lint: { options: this.options, path },
-      ...(needsVerdict && { reports: "assembly" }),
     };
+    if (needsVerdict) return { ...reading, about: "all", reports: "assembly" };
+    return { ...reading, about: onlyGpus && !hasOverrides ? "loaded" : "linked" };
   }
+}
 
-  /** PTX is linted as it is opened. A cubin's kernels are plain data, and are linted here. */
-  private lintKernels(
-    fatbin: Fatbin,
-    asRead: Fatbin,
-    reader: Reader,
-    options: LintFileOptions,
-    unjudged: Unjudged,
-  ): void {
-    const { member, record, images } = fatbin;
-    for (const [index, image] of images.entries()) {
-      const judged = reader.asked.get(asRead.images[index]!);
-      if (!judged) continue;
-      const settings = { ...settingsFor(judged, this.settingsOf(options, member)), record };
-      unjudged.add(image.contents!.kernels, image.arch, settings);
-      const found = image.kind === "cubin" ? lintCompiled(image, settings) : [];
-      if (found.length === 0) continue;
-      reader.diagnostics.add(withSourcesIn(fatbin, found), undefined, placeOf(fatbin, image));
-    }
+/** PTX is linted as it is opened. A cubin's kernels are plain data, and are linted here. */
+function lintFatbin(fatbin: Fatbin, all: Settings, unjudged: Unjudged, list: DiagnosticList): void {
+  for (const image of fatbin.images) {
+    const { judged, kernels = [] } = image.contents ?? {};
+    if (!judged) continue;
+    const settings = { ...settingsFor(judged, all), record: fatbin.record };
+    unjudged.add(kernels, image.arch, settings);
+    const found = image.kind === "cubin" ? lintCompiled(image, settings) : [];
+    if (found.length > 0) list.add(withSourcesIn(fatbin, found), undefined, placeOf(fatbin, image));
   }
 }
 

@@ -6,6 +6,7 @@ import type { KernelDefinition } from "../model/kernel.js";
 import type { Image } from "../model/package.js";
 import { type SurveyOverview, overviewOf } from "../queries/overview.js";
 import { toArch } from "../targets/gpu-arch.js";
+import { getOrAdd } from "../text/group.js";
 import { decodeLatin1, encodeLatin1 } from "../text/latin1.js";
 import { UsageError } from "../text/usage-error.js";
 import type { Surveys } from "../queries/report.js";
@@ -39,17 +40,19 @@ export interface StoredPackage extends PackageName {
 }
 
 export async function storedPackage(file: ReadPackage): Promise<StoredPackage> {
-  const tables = FIELDS.map((field) => ({ field, table: new Table() }));
+  const tables = Object.fromEntries(FIELDS.map((field) => [field, [] as unknown[]]));
+  const known = new Map<string, number>();
+  const indexOf = (field: keyof Tables, value: unknown): number =>
+    getOrAdd(known, field + JSON.stringify(value), () => tables[field]!.push(value) - 1);
   const indexed = mapKernels(file, (kernel: KernelDefinition) =>
-    tables.map(({ field, table }) => table.indexOf(kernel[field])),
+    FIELDS.map((field) => (kernel[field] === undefined ? null : indexOf(field, kernel[field]))),
   );
-  const values = Object.fromEntries(tables.map(({ field, table }) => [field, table.values]));
   const { name, version } = file;
   return {
     name,
     version,
     overview: overviewOf(file, inventoryOf(file)),
-    packed: await packed([values, indexed]),
+    packed: await packed([tables, indexed]),
   };
 }
 
@@ -127,17 +130,4 @@ function mapKernels(of: ReadPackage, map: (kernel: never) => unknown): ReadPacka
     fatbins: library.fatbins.map((fatbin) => ({ ...fatbin, images: fatbin.images.map(mapImage) })),
   }));
   return { ...of, libraries };
-}
-
-class Table {
-  readonly values: unknown[] = [];
-  private readonly indexes = new Map<string, number>();
-
-  /** Adds the value if it is new. */
-  indexOf(value: unknown): number | null {
-    if (value === undefined) return null;
-    const key = typeof value === "string" ? value : JSON.stringify(value);
-    if (!this.indexes.has(key)) this.indexes.set(key, this.values.push(value) - 1);
-    return this.indexes.get(key)!;
-  }
 }

@@ -94,6 +94,12 @@ test.each([
   }
 });
 
+test("reads a CuPy file whose names come after its cubin", async () => {
+  const code = binaryFixture("cuda12.0-sm80.cubin");
+  const file = join(HASH, "\x93CUPYNE\0\x01\0\0\0", code, '["_Z1kIfEvPT_"]');
+  expect(await read(file)).toEqual(await read(code));
+});
+
 test("says that a CuPy file has no code", async () => {
   const { problems } = await read(join(HASH, NAMES));
   expect(problems).toEqual([expect.stringContaining("binary/unreadable: this CuPy file")]);

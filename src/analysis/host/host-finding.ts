@@ -63,19 +63,16 @@ export function wholeFinding(
   const ofHost =
     cause || isTooNew ? (isRestWorking ? "partly" : "no") : problem ? "unknown" : "yes";
 
-  const isOldDriver = code.problem?.failure.kind === "driver-too-old";
-  const reasons: [boolean, Pick<WholeFinding, "cause" | "reason">][] = [
-    [!!cause, { cause: cause!, reason: { host: problem! } }],
-    [!!code.problem, { cause: isOldDriver ? "driver" : null, reason: { code: code.problem! } }],
-    [isTooNew, { cause: "driver", reason: { runtime: runtime! } }],
-    [
-      true,
-      {
-        cause: null,
-        reason: problem && code.verdict !== "unknown" ? { host: problem } : undefined,
-      },
-    ],
-  ];
+  const why = (): Pick<WholeFinding, "cause" | "reason"> => {
+    if (cause) return { cause, reason: { host: problem } };
+    const isOldDriver = code.problem?.failure.kind === "driver-too-old";
+    if (code.problem) {
+      return { cause: isOldDriver ? "driver" : null, reason: { code: code.problem } };
+    }
+    if (isTooNew) return { cause: "driver", reason: { runtime: runtime! } };
+    const reason = problem && code.verdict !== "unknown" ? { host: problem } : undefined;
+    return { cause: null, reason };
+  };
   return {
     verdict: worstOf([code.verdict, ofHost]),
     cuda: code.cuda,
@@ -83,7 +80,7 @@ export function wholeFinding(
     libraries: [...libraries]
       .map(([path, verdict]) => ({ path, verdict }))
       .sort((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict)),
-    ...reasons.find(([applies]) => applies)![1],
+    ...why(),
   };
 }
 

@@ -62,9 +62,7 @@ async function compareFiles(
   const result = compareSides(before, after, arch, failOn);
   if (!result.passes) terminal.raiseStatus(FINDINGS);
   if (!result.isComplete) {
-    terminal.fail(
-      new UsageError("a part of the code could not be read, so there may be more changes"),
-    );
+    terminal.fail("a part of the code could not be read, so there may be more changes");
   }
   for (const note of result.notes) terminal.note(`ptx-header: warning: ${note}`);
   result.skipped?.forEach(terminal.noteDiagnostics);

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { Linker } from "../../queries/link.js";
 import { INSTRUCTIONS_UNCHECKED } from "../../text/caveat.js";
-import { UsageError } from "../../text/usage-error.js";
 import { loadConfig } from "../config.js";
 import { DIAGNOSTIC_FORMATS, DiagnosticPrinter, type DiagnosticFlags } from "../diagnostics.js";
 import { forEachFile } from "../inputs.js";
@@ -53,7 +52,7 @@ async function linkFiles(
   const printer = new DiagnosticPrinter(terminal, flags);
   // Every name that a missing file defines would be reported as undefined.
   if (terminal.failures.length > 0) {
-    terminal.fail(new UsageError("the link is not checked, because an input could not be read"));
+    terminal.fail("the link is not checked, because an input could not be read");
   } else for (const result of await linker.link()) printer.add(result);
   printer.finish();
   if (terminal.status === 0 && flags.format === "pretty") {

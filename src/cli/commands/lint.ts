@@ -8,7 +8,6 @@ import { Linter } from "../../queries/lint.js";
 import type { QueryOptions } from "../../input/options.js";
 import { fixFile } from "../../queries/rewrite.js";
 import { listedBriefly, quote } from "../../text/phrase.js";
-import { UsageError } from "../../text/usage-error.js";
 import { openBaseline, writeBaseline, noteStale } from "../baseline.js";
 import { loadConfig, driverFor } from "../config.js";
 import { DIAGNOSTIC_FORMATS, type DiagnosticFlags, DiagnosticPrinter } from "../diagnostics.js";
@@ -117,7 +116,7 @@ async function lintFiles(
   const result = await run.finish();
   for (const file of result.files) printer.add(file);
   for (const id of result.idleRules) {
-    terminal.fail(new UsageError(`${id} is set to error, and could judge nothing in this run`));
+    terminal.fail(`${id} is set to error, and could judge nothing in this run`);
   }
   printer.finish();
   // A run over some PTX files, as before a commit, is not meant to have every kernel.

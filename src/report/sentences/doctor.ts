@@ -34,12 +34,8 @@ export function describeReason(
   if ("host" in reason) return describeHostProblem(reason.host, subject);
   if ("code" in reason) return describeCode(reason.code, gpu, needed);
   const cuda = `${reason.runtime.major}.0`;
-  return oldDriver(
-    { need: { branch: driverForCubin(cuda), because: "toolkit" }, driver },
-    gpu,
-    cuda,
-    needed,
-  );
+  const need = { branch: driverForCubin(cuda), because: "toolkit" } as const;
+  return oldDriver({ need, driver }, gpu, cuda, needed);
 }
 
 function describeCode(problem: LibraryProblem, gpu: Gpu, needed: number): Words {
