@@ -1,6 +1,6 @@
 import type { ObjectCode, CompiledSymbol } from "../model/symbol.js";
 import { wantedFrom } from "../text/graph.js";
-import { getOrAdd, sum, groupBy } from "../text/group.js";
+import { getOrAdd, sum, groupBy, largest } from "../text/group.js";
 import { decodeLatin1 } from "../text/latin1.js";
 import { CubinFile, type CubinSymbol, SYMBOL_BYTES, STO_CUDA, STB } from "./cubin-file.js";
 import type { ElfSection } from "./elf.js";
@@ -41,10 +41,7 @@ function readFrames(section: Fields): Map<number, number> {
           .split("")
           .reduceRight((size, digit) => 128 * size + (digit.charCodeAt(0) & 0x7f), 0),
       );
-      frames.set(
-        at + ENTRY.address,
-        sizes.reduce((a, b) => Math.max(a, b), 0),
-      );
+      frames.set(at + ENTRY.address, largest(sizes));
     }
     at = end;
   }

@@ -1,9 +1,10 @@
 import type { SharedObject, Symbols } from "../model/host.js";
 import { encodeLatin1 } from "../text/latin1.js";
+import { damaged } from "./binary-error.js";
 import type { ByteSource } from "./byte-source.js";
 import { type Elf, type ElfSection, readElf, SHT } from "./elf.js";
 import { Fields } from "./fields.js";
-import { MACHINES } from "./machines.js";
+import { MACHINES } from "./host.js";
 import { platformOf } from "./web-platform.js";
 
 // Sources: the System V ABI, "Dynamic Linking", and the LSB, "Symbol Versioning". CUDA has only
@@ -17,7 +18,7 @@ const MAX_STRING = 2 ** 16;
 
 /** A shared library of ELF. Each method throws a BinaryError if the file is damaged. */
 export class DynamicFile {
-  constructor(
+  private constructor(
     private readonly source: ByteSource,
     private readonly elf: Elf,
   ) {}
@@ -52,7 +53,7 @@ export class DynamicFile {
     };
   }
 
-  /** Nothing for a file that has no table of sections. */
+  /** Nothing for a file that has no table of sections, or is of no host that CUDA has. */
   async symbols(): Promise<Symbols | undefined> {
     const table = this.ofType(SHT.dynsym);
     if (!table) return undefined;
@@ -71,9 +72,12 @@ export class DynamicFile {
       }
     }
     const [imports, exports] = [[] as Symbols["imports"][number][], new Set<string>()];
+    // Names may share their ends, but not so much that reading them would be quadratic.
+    let bytesLeft = 16 * (table.size + names.bytes.length);
     for (let index = 1; (index + 1) * SYMBOL_BYTES <= table.size; index++) {
       const at = index * SYMBOL_BYTES;
       const name = names.cString(symbols.u32(at));
+      if ((bytesLeft -= name.length) < 0) throw damaged("the names of the dynamic symbols overlap");
       if (symbols.u16(at + 6) !== 0) exports.add(name);
       else if (symbols.u8(at + 4) >> 4 !== STB_WEAK) {
         const version = indexes.bytes.length > 0 && wanted.get(indexes.u16(2 * index) & 0x7fff);

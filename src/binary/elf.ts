@@ -102,6 +102,26 @@ export async function readElf(source: ByteSource): Promise<Elf> {
   };
 }
 
+/** Whether the loader must find, in another file, a symbol whose name starts with the prefix. */
+export async function importsSymbol(
+  source: ByteSource,
+  { header, sections }: Elf,
+  prefix: string,
+): Promise<boolean> {
+  const table = sections.find(({ type }) => type === SHT.dynsym);
+  const strings = table && sections[table.link];
+  if (!table || !strings) return false;
+  const what = "the dynamic symbols";
+  const read = async ({ offset, size }: ElfSection): Promise<Fields> =>
+    new Fields(await source.read(offset, size, what), what, header.u8(5) === 1);
+  const [symbols, names] = [await read(table), await read(strings)];
+  const [entry, shndx] = header.u8(4) === 2 ? [24, 6] : [16, 14];
+  for (let at = 0; at + entry <= table.size; at += entry) {
+    if (symbols.u16(at + shndx) === 0 && names.hasText(symbols.u32(at), prefix)) return true;
+  }
+  return false;
+}
+
 /** False for memory that is only reserved. */
 export function takesBytes({ type }: ElfSection): boolean {
   return (

@@ -12,7 +12,8 @@ export async function* gunzip(
   // The data ends there and does not fail, so that the decoder gives all that it can.
   async function* input(): AsyncGenerator<Uint8Array> {
     try {
-      yield* chunks;
+      // Where the data is cut, Node drops all that its last chunk gives.
+      for await (const chunk of chunks) yield* [chunk.subarray(0, -1), chunk.subarray(-1)];
     } catch (failure) {
       outer = failure;
     }

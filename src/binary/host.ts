@@ -1,10 +1,9 @@
-import type { Host } from "../model/package.js";
+import type { Host, Machine } from "../model/package.js";
+import { largest } from "../text/group.js";
 import { BinaryError, orError, pastTheEnd } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
 import { readCoff } from "./coff.js";
-import { DynamicFile } from "./dynamic.js";
-import { ET_REL, readElf, SHF, SHT } from "./elf.js";
-import { MACHINES } from "./machines.js";
+import { ET_REL, importsSymbol, readElf, SHF, SHT } from "./elf.js";
 
 /** A part of a host file in which there may be device code. */
 export interface Region {
@@ -30,6 +29,15 @@ interface Layout extends Pick<HostFile, "host" | "lacksDeviceLink"> {
   readonly sections: readonly Section[];
 }
 
+/** By ELF's `e_machine`, and by COFF's `Machine`. */
+export const MACHINES: Readonly<Record<number, Machine>> = {
+  62: "x86_64",
+  183: "aarch64",
+  21: "ppc64",
+  0x8664: "x86_64",
+  0xaa64: "aarch64",
+};
+
 /**
  * A library, an object or a program. Libraries also keep device code outside the section that nvcc
  * gives them, so all data counts.
@@ -47,7 +55,7 @@ export async function readHost(
   }
   const { sections, ...facts } = layout;
   if (sections.length === 0) return { ...facts, regions: whole, error: undefined };
-  const end = sections.reduce((most, { offset, size }) => Math.max(most, offset + size), 0);
+  const end = largest(sections.map(({ offset, size }) => offset + size));
   let done = 0;
   const regions = sections
     .toSorted((a, b) => a.offset - b.offset)
@@ -78,11 +86,9 @@ async function elfLayout(source: ByteSource): Promise<Layout> {
     });
   const kind = header.u16(16) === ET_REL ? "object" : "program";
   // Each object of `-rdc` calls a function of this name, which the device link defines.
-  const isLinkedBinary = ({ name }: { name: string }): boolean =>
-    name.startsWith("__cudaRegisterLinkedBinary_");
   const lacksDeviceLink =
     sections.some(({ holds }) => holds === "unlinked fatbins") &&
-    !!(await new DynamicFile(source, elf).symbols())?.imports.some(isLinkedBinary);
+    (await importsSymbol(source, elf, "__cudaRegisterLinkedBinary_"));
   return { host: { kind, machine: MACHINES[header.u16(18)] }, lacksDeviceLink, sections };
 }
 

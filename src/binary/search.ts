@@ -1,3 +1,4 @@
+import { largest } from "../text/group.js";
 import { encodeLatin1 } from "../text/latin1.js";
 import { formatOf } from "../text/sniff.js";
 import { BinaryError, damaged, orError, pastTheEnd } from "./binary-error.js";
@@ -105,12 +106,10 @@ async function cubinSize(source: ByteSource): Promise<number> {
   const elf = await orError(() => readElf(source));
   if (elf instanceof BinaryError || elf.sections.length === 0) return 0;
   const { sections } = elf;
-  const tables = Math.max(
+  const size = largest([
     header.u64(40) + 64 * sections.length,
     header.u64(32) + header.u16(54) * header.u16(56),
-  );
-  const size = sections
-    .filter(takesBytes)
-    .reduce((end, { offset, size: own }) => Math.max(end, offset + own), tables);
+    ...sections.filter(takesBytes).map((section) => section.offset + section.size),
+  ]);
   return size <= source.size ? size : 0;
 }

@@ -1,3 +1,4 @@
+import { asUtf8 } from "../text/latin1.js";
 import { damaged } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
 import { Fields } from "./fields.js";
@@ -38,7 +39,7 @@ export async function readZipHeader(
     }
   }
   const entry = {
-    filename: rest.text(0, nameBytes),
+    filename: asUtf8(rest.text(0, nameBytes)),
     encrypted: (flags & FLAGS.encrypted) !== 0,
     compressionMethod: header.u16(8),
     signature: header.u32(14),

@@ -33,7 +33,7 @@ export async function* zipMembers(source: ByteSource): AsyncGenerator<Member> {
     if (size > 0) yield { name, size, packedBytes, data: inflate(entry, source) };
     // A member that is really empty has a checksum of 0.
     else if (entry.signature) hidesMember = true;
-    else if (!name.endsWith("/")) yield { name, data: ByteSource.of(new Uint8Array(0)) };
+    else yield { name, data: ByteSource.of(new Uint8Array(0)) };
   }
   if (hidesMember) throw damaged("the zip directory gives a member a wrong size");
 }
@@ -68,7 +68,7 @@ async function* entriesByHeaders(zip: ByteSource): AsyncGenerator<ZipEntry> {
   for (let at = 0; ;) {
     const header = await orError(() => readZipHeader(zip, at));
     if (header instanceof BinaryError || !header.entry) return;
-    yield header.entry;
+    if (!header.entry.filename.endsWith("/")) yield header.entry;
     at = header.dataAt + header.entry.compressedSize;
   }
 }

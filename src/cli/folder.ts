@@ -1,5 +1,5 @@
 import { closeSync, existsSync, lstatSync, openSync, realpathSync, statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { BINARY_RULES, BinaryError } from "../binary/binary-error.js";
 import { ByteSource, type Storage } from "../binary/byte-source.js";
 import { productsIn } from "../input/build-folder.js";
@@ -14,7 +14,7 @@ import { NOT_OF_CONDA_BASE } from "../input/installed.js";
 import { loaderPaths } from "./loader-paths.js";
 import { fileSource, NODE } from "./node-platform.js";
 import { withSource } from "./open.js";
-import { fileIdOf, slashPath } from "./paths.js";
+import { fileIdOf, slashPath, withSlashes } from "./paths.js";
 import { causeOf } from "./status.js";
 import { Terminal } from "./terminal.js";
 import { type Search, walk } from "./walk.js";
@@ -27,18 +27,11 @@ class DiskFolders {
   filesIn(root: string, enters: Search["enters"] = () => true): FolderFile[] {
     const unlisted: FolderFile[] = [];
     const onFailure: Search["onFailure"] = (failure, path) => {
-      unlisted.push({
-        path: slashPath(root, path) || ".",
-        source: unreadableSource(cannotOpen(failure)),
-      });
+      const source = unreadableSource(cannotOpen(failure));
+      unlisted.push({ path: slashPath(root, path) || ".", source });
     };
-
-    const files = walk(root, {
-      enters,
-      takes: () => false,
-      mayTake: isWorthReading,
-      onFailure,
-    }).flatMap((path) => {
+    const search = { enters, takes: () => false, mayTake: isWorthReading, onFailure };
+    const files = walk(root, search).flatMap((path) => {
       try {
         return { ...this.fileAt(path), path: slashPath(root, path) };
       } catch (failure) {
@@ -85,16 +78,8 @@ class DiskFolders {
   }
 }
 
-function withSlashes(path: string): string {
-  return path.split(sep).join("/");
-}
-
 function cannotOpen(failure: unknown): BinaryError {
   return new BinaryError(BINARY_RULES.unreadable, `this cannot be opened: ${causeOf(failure)}.`);
-}
-
-function isFolder(path: string): boolean {
-  return path !== "-" && statSync(path).isDirectory();
 }
 
 export interface FolderOptions {
@@ -124,7 +109,9 @@ export async function withFileOrFolder<T>(
     fileAt: (location) => (isOfKind(location, "isFile") ? disk.fileAt(location) : undefined),
   });
   try {
-    if (!isFolder(path)) return await withSource(terminal, path, (source) => work(source, system));
+    if (path === "-" || !statSync(path).isDirectory()) {
+      return await withSource(terminal, path, (source) => work(source, system));
+    }
     const isConda = existsSync(join(path, "conda-meta"));
     const files = disk.filesIn(path, (folder) => !isConda || !NOT_OF_CONDA_BASE.test(folder));
     return await work(

@@ -4,7 +4,11 @@ import { parseTritonRecord, recordPathOf, type TritonRecord } from "../input/tri
 
 /** The path from a folder to a file, with `/` in it on every system. */
 export function slashPath(folder: string, file: string): string {
-  return relative(folder, file).split(sep).join("/");
+  return withSlashes(relative(folder, file));
+}
+
+export function withSlashes(path: string): string {
+  return path.split(sep).join("/");
 }
 
 /** The nearest folder, from this one upward, that has an entry of this name. */

@@ -19,6 +19,11 @@ export async function spareObjects(
   read: (path: string) => Promise<string>,
 ): Promise<Set<string>> {
   const spare = new Set<string>();
+  let isBuilt = false;
+  for (const path of paths.some(isCMakeObject) ? paths : []) {
+    isBuilt ||= !isCMakeObject(path) && (await hasCode(path));
+  }
+  if (!isBuilt) return spare;
   const texts = new Map<string, Promise<string>>();
   const once = (path: string): Promise<string> => getOrAdd(texts, path, () => read(path));
   for (const path of paths.filter(isCMakeObject)) {
@@ -38,10 +43,7 @@ export async function spareObjects(
         : make;
     if (!rules.includes(`${target}.dir/${object}`)) spare.add(path);
   }
-  for (const path of spare.size > 0 ? paths : []) {
-    if (!isCMakeObject(path) && (await hasCode(path))) return spare;
-  }
-  return new Set();
+  return spare;
 }
 
 function isCMakeObject(path: string): boolean {

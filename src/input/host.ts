@@ -93,10 +93,8 @@ async function loadableFiles(
 ): Promise<Map<string, SharedObject>> {
   const all = new Map(own.map((each) => [each.location, each]));
   if (!system) return all;
-  const [names, folders] = [
-    new Set<string>(),
-    new Set([...system.libraryPath, ...system.systemFolders]),
-  ];
+  const names = new Set<string>();
+  const folders = new Set([...system.libraryPath, ...system.systemFolders]);
   const tried = new Set(all.keys());
   for (let added = [...own]; added.length > 0;) {
     for (const object of added.splice(0)) {
@@ -127,10 +125,8 @@ export async function forwardCompatibilityIn(
 ): Promise<ForwardCompatibility | undefined> {
   const folders = system ? [...system.libraryPath, ...system.systemFolders] : [];
   const first = folders.flatMap((folder) => system!.fileAt(`${folder}/libcuda.so.1`) ?? [])[0];
-  for (const file of [
-    first ?? [],
-    files.filter(({ path }) => /(?:^|\/)libcuda\.so\./.test(path)),
-  ].flat()) {
+  const own = files.filter(({ path }) => /(?:^|\/)libcuda\.so\./.test(path));
+  for (const file of first ? [first, ...own] : own) {
     const version = /\.so\.(\d{3})\./.exec(fileNameOf(file.target ?? file.path))?.[1];
     const dynamic = version && (await orError(() => DynamicFile.open(file.source)));
     if (!(dynamic instanceof DynamicFile) || !dynamic.hasSection(".note.cuda.fwd_compatibility")) {

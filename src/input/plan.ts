@@ -16,7 +16,10 @@ export interface Question {
   readonly about: "all" | "verdict" | "linked" | "loaded";
   readonly destinations?: readonly Destination[];
   readonly driver?: number | undefined;
-  /** Whether it needs what only PTX has, such as types and source lines, beside a cubin that loads. */
+  /**
+   * Whether it needs what only PTX has, such as types and source lines, beside a cubin that loads.
+   * That is each module for a `verdict`, and else the last one.
+   */
   readonly needsPtx?: boolean;
   /** The user's settings, and the path by which their overrides know the file. */
   readonly lint?: { readonly options: FileLintOptions; readonly path: string };

@@ -64,14 +64,8 @@ export class Unpacker {
   ): Promise<Format | "ptx" | undefined> {
     const start = await source.upTo(0, SIGNATURE_LENGTH).readAll();
     const format = formatOf(start);
-    if (
-      this.events.loadableOnly &&
-      member !== null &&
-      ARCHIVES.includes(format) &&
-      !isCondaContent(name)
-    ) {
-      return undefined;
-    }
+    const isInnerArchive = member !== null && ARCHIVES.includes(format) && !isCondaContent(name);
+    if (this.events.loadableOnly && isInnerArchive) return undefined;
     if (format || name.endsWith(".ptx") || member === null) return format ?? "ptx";
     const isExpected = (this.events.loadableOnly ? SHARED_LIBRARY : BINARY_NAME).test(name);
     const placeholder = isExpected && placeholderOf(start);
@@ -147,17 +141,13 @@ export class Unpacker {
         for await (const inner of await membersOf(source, format)) {
           this.expansion.addPart();
           if (!mayHoldCode(inner.name)) continue;
+          // The zip library has decoded its names, and the others are still bytes.
+          const own = format === "zip" ? inner.name : asUtf8(inner.name);
           // The archive inside a conda package is no part of a path that its user would know.
-          const path = asUtf8(
-            place.member === null || isCondaContent(name)
-              ? inner.name
-              : `${place.member}/${inner.name}`,
-          );
-          yield* this.filesOf(
-            inner,
-            { member: path, library: format === "ar" ? place.library : path },
-            depth + 1,
-          );
+          const member =
+            place.member === null || isCondaContent(name) ? own : `${place.member}/${own}`;
+          const library = format === "ar" ? place.library : member;
+          yield* this.filesOf(inner, { member, library }, depth + 1);
         }
         return;
       case "cupy": {

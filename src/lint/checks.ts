@@ -1,7 +1,7 @@
 import { alignOf } from "../analysis/kernel/layout.js";
 import type { CallSite } from "../analysis/module/calls.js";
 import type { LaunchBounds } from "../model/kernel.js";
-import type { FunctionHeader, Parameter, Variable } from "../syntax/ast.js";
+import type { FunctionHeader, Parameter } from "../syntax/ast.js";
 import {
   findDirective,
   type DirectiveKind,
@@ -13,7 +13,7 @@ import type { Diagnostic } from "../text/diagnostic.js";
 import { quote } from "../text/phrase.js";
 import type { Span } from "../text/span.js";
 import { safely, replaced } from "./fixes.js";
-import type { Context, DirectiveUse, Finding, Nothing, ParameterUse, Rule } from "./rule.js";
+import type { Context, DirectiveUse, Finding, Nothing, Rule } from "./rule.js";
 
 // The parts that several rules build their checks from.
 
@@ -47,23 +47,34 @@ export function fixedByRemoval(title: string): (diagnostic: Diagnostic) => Findi
 /** What a rule says of one node: nothing, a message, or more. The node gives the span. */
 type Answer = Finding["message"] | Omit<Finding, "span"> | false | undefined;
 
-function findingOf(answer: NonNullable<Exclude<Answer, false>>, span: Span | undefined): Finding {
-  return typeof answer === "object" ? { span, ...answer } : { span, message: answer };
-}
-
-/** A check that runs on each parameter and return value in `Context.parameters`. */
-export function eachParameter(
-  ask: (declared: ParameterUse, context: Context) => Answer,
-): (context: Context) => Finding[] {
-  return (context) => {
+/** A check that runs on each of some nodes. It is a plain loop, since most have thousands and no finding. */
+function eachOf<T>(
+  nodesOf: (context: Context) => readonly T[],
+  spanOf: (node: T) => Span | undefined,
+): (ask: (node: T, context: Context) => Answer) => (context: Context) => Finding[] {
+  return (ask) => (context) => {
     const findings: Finding[] = [];
-    for (const declared of context.parameters) {
-      const answer = ask(declared, context);
-      if (answer) findings.push(findingOf(answer, declared.param.span));
+    for (const node of nodesOf(context)) {
+      const answer = ask(node, context);
+      if (!answer) continue;
+      const span = spanOf(node);
+      findings.push(typeof answer === "object" ? { span, ...answer } : { span, message: answer });
     }
     return findings;
   };
 }
+
+/** On each parameter and return value in `Context.parameters`. */
+export const eachParameter = eachOf(
+  ({ parameters }) => parameters,
+  ({ param }) => param.span,
+);
+
+/** On each variable at module scope. */
+export const eachVariable = eachOf(
+  ({ module }) => module.variables,
+  ({ span }) => span,
+);
 
 export function usesOf<K extends DirectiveKind>(
   { directives }: Context,
@@ -77,16 +88,9 @@ export function eachDirective<K extends DirectiveKind>(
   kinds: readonly K[],
   ask: (stated: DirectiveUse<K>, context: Context) => Answer,
 ): (context: Context) => Finding[] {
-  return (context) => {
-    const findings: Finding[] = [];
-    for (const kind of kinds) {
-      for (const stated of usesOf(context, kind)) {
-        const answer = ask(stated, context);
-        if (answer) findings.push(findingOf(answer, stated.directive.span));
-      }
-    }
-    return findings;
-  };
+  const stated = (context: Context): DirectiveUse<K>[] =>
+    kinds.flatMap((kind) => usesOf(context, kind));
+  return eachOf(stated, ({ directive }) => directive.span)(ask);
 }
 
 /** As `eachDirective`, but only on the copy that ptxas obeys, and only on a kernel that has a body. */
@@ -147,16 +151,5 @@ export function eachCallee(
         if (findings.length > 0) return findings.map((finding) => ({ ...finding, related }));
       }
       return [];
-    });
-}
-
-/** A check that runs on each variable at module scope. */
-export function eachVariable(
-  ask: (variable: Variable, context: Context) => Answer,
-): (context: Context) => Finding[] {
-  return (context) =>
-    context.module.variables.flatMap((variable) => {
-      const answer = ask(variable, context);
-      return answer ? findingOf(answer, variable.span) : [];
     });
 }

@@ -102,12 +102,14 @@ export class SettingsByPath {
   see(path: string, fatbin: Fatbin): void {
     if (this.unmatched.size === 0) return;
     const [paths, names] = [pathsOf(path, fatbin.member), [...kernelNames([fatbin])]];
-    for (const { files, kernels } of this.overridesAt(paths)) {
-      for (const pattern of [...files, ...kernels].filter((each) => this.unmatched.has(each))) {
-        if (allows([pattern], files.includes(pattern) ? paths : names)) {
-          this.unmatched.delete(pattern);
-        }
+    const strike = (patterns: readonly Pattern[], seen: readonly string[]): void => {
+      for (const pattern of patterns) {
+        if (this.unmatched.has(pattern) && allows([pattern], seen)) this.unmatched.delete(pattern);
       }
+    };
+    for (const { files, kernels } of this.overridesAt(paths)) {
+      strike(files, paths);
+      strike(kernels, names);
     }
   }
 

@@ -29,6 +29,7 @@ import {
   type Location,
   locationOf,
   insideAt,
+  type RelatedLocation,
 } from "../input/file-result.js";
 import { lintSettings, type RuleOptions } from "../lint/overrides.js";
 import { optionalArch, type QueryOptions } from "../input/options.js";
@@ -114,12 +115,15 @@ export class Linker {
     const names = new Names();
     await names.prepare(modules.flat().map(({ name }) => name));
     const whereIs = (symbol: LinkedSymbol): Location => owners.get(symbol)!.symbols.get(symbol)!;
+    const noteOn = (other: LinkedSymbol, message: string): RelatedLocation => ({
+      file: owners.get(other)!.diagnostics.file,
+      message,
+      ...whereIs(other),
+    });
     const found = lintLink(resolveSymbols(modules, arch, names.demangle), settings);
     found.sort((a, b) => whereIs(a.at).line - whereIs(b.at).line);
     for (const { rule, severity, message, at, related } of found) {
-      const [other, note] = related ?? [];
-      const file = other && owners.get(other)!.diagnostics.file;
-      const notes = other && { related: [{ file: file!, message: note!, ...whereIs(other) }] };
+      const notes = related && { related: [noteOn(...related)] };
       const diagnostic = { rule, severity, message, ...whereIs(at), ...notes };
       owners.get(at)!.diagnostics.addReported([diagnostic]);
     }

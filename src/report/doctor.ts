@@ -1,6 +1,6 @@
 import { isAtLeast, type Verdict, VERDICTS } from "../analysis/load/verdict.js";
 import type { DoctorGpu, DoctorResult, PackageVerdict } from "../queries/doctor.js";
-import { groupBy } from "../text/group.js";
+import { groupBy, largest } from "../text/group.js";
 import { listedBriefly, printable } from "../text/phrase.js";
 import { noteLines, VERDICT_STYLES } from "./compat.js";
 import { diagnosticList } from "./diagnostics-markdown.js";
@@ -80,7 +80,7 @@ export function prettyDoctor({ file, gpus }: DoctorResult, theme: Theme): string
 
 function gpuLines(file: string, gpu: DoctorGpu, theme: Theme): string[] {
   const { paint } = theme;
-  const width = gpu.packages.reduce((most, each) => Math.max(most, packageTitle(each).length), 0);
+  const width = largest(gpu.packages.map((each) => packageTitle(each).length));
   const line = (each: PackageVerdict): string => {
     const style = VERDICT_STYLES[each.verdict];
     return `${paint(style, MARKS[each.verdict])} ${packageTitle(each).padEnd(width)}  ${paint(style, each.verdict)}`;

@@ -1,3 +1,4 @@
+import { largest } from "../text/group.js";
 import { printable } from "../text/phrase.js";
 import { type Column, filledColumns } from "./table.js";
 
@@ -17,7 +18,7 @@ export type Block = string | List | false | undefined;
 
 /** Any text, as itself. In code, GitHub also makes no link and no mention of it. */
 export function code(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const longest = largest(text.match(/`+/g)?.map(({ length }) => length) ?? []);
   const [fence, space] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
   return text && `${fence}${space}${printable(text)}${space}${fence}`;
 }

@@ -1,4 +1,5 @@
 import { Labels } from "../names/labels.js";
+import { largest, sum } from "../text/group.js";
 import { printable } from "../text/phrase.js";
 import type { Style, Theme } from "./theme.js";
 
@@ -40,15 +41,12 @@ export function table<Row>(
   { width, wraps, paint }: Theme,
 ): string[] {
   const sizeOf = ({ title, cells }: { title: string; cells: string[] }): number =>
-    cells.reduce((most, cell) => Math.max(most, cell.length), widthOf(title));
+    largest([...title.split("\n"), ...cells].map(({ length }) => length));
   const shown = filledColumns(rows, columns).map((column) => ({ ...column, size: sizeOf(column) }));
-  const room = Math.max(
-    shown.reduce(
-      (left, { labelledAmong, size }) => (labelledAmong ? left : left - size - GAP.length),
-      width,
-    ),
-    LEAST_ROOM,
+  const taken = sum(
+    shown.map(({ labelledAmong, size }) => (labelledAmong ? 0 : size + GAP.length)),
   );
+  const room = Math.max(width - taken, LEAST_ROOM);
   const names = shown.find(({ labelledAmong }) => labelledAmong);
   let headings: string[] | undefined;
   if (names && names.size > (wraps ? room : width)) {
@@ -87,8 +85,4 @@ export function table<Row>(
         line(({ cells }) => cells[index] || "-", row),
     ),
   ];
-}
-
-function widthOf(title: string): number {
-  return Math.max(...title.split("\n").map(({ length }) => length));
 }

@@ -29,6 +29,11 @@ export function sum(numbers: Iterable<number>): number {
   return total;
 }
 
+/** `Math.max(0, ...numbers)`, for a list of any length. */
+export function largest(numbers: readonly number[]): number {
+  return numbers.reduce((a, b) => Math.max(a, b), 0);
+}
+
 /** How many items pass a test, by binary search. Those that pass must all come first. */
 export function partitionPoint<T>(items: readonly T[], test: (item: T) => boolean): number {
   let low = 0;

@@ -1,9 +1,14 @@
 import { expect, test } from "vitest";
+import { ByteSource } from "../../src/binary/byte-source.js";
+import { DynamicFile } from "../../src/binary/dynamic.js";
+import { readElf, SHT } from "../../src/binary/elf.js";
 import { query } from "../../src/index.js";
 import { checkBinary } from "../support/binary-invariants.js";
 import { mutateBinary } from "../support/binary-mutations.js";
 import { binaryFixture, encoded, ptxEntry } from "../support/entries.js";
 import { join } from "../support/packer.js";
+import { bytesOf } from "../support/ptx.js";
+import { folderWith, jsonOf } from "../support/shell.js";
 import { fatbinOf, objectOf, pack, patched, read } from "./read.js";
 
 const CUBIN = binaryFixture("cuda12.0-sm80.cubin");
@@ -59,6 +64,21 @@ test.each([{}, { stored: true }, { zip64: true }])(
     });
   },
 );
+
+test("reads the images before the cut in a small deflated member, as the page does", async () => {
+  const cut = binaryFixture("demo-1.0-py3-none-linux_x86_64.whl").subarray(0, 5000);
+  const cwd = folderWith({ "cut.whl": cut });
+  const { status, kernels } = await jsonOf("bounds cut.whl", { cwd });
+  expect([status, kernels.length, (await read(cut)).kernels.length]).toEqual([1, 6, 6]);
+});
+
+test("names a member with an accent alike in a whole zip, a cut one, and an archive in one", async () => {
+  const inner = pack.ar([{ name: "a.o", bytes: MEMBERS[0].bytes }]);
+  const zip = pack.zip([{ name: "\xc3\xa9.a", bytes: inner }]);
+  for (const bytes of [zip, zip.subarray(0, zip.indexOf("PK\x01\x02"))]) {
+    expect((await read(bytes)).kernels).toEqual(["é.a/a.o: a"]);
+  }
+});
 
 test("reads the fatbins before the cut in a large member of a zip, and reports it once", async () => {
   const sections = [SECTIONS[0], { name: ".data", bytes: new Uint8Array(2 ** 24) }];
@@ -161,4 +181,22 @@ test("reads the ABI version that ptxas 13.3 writes with no calling convention, a
   const cubin = binaryFixture("cuda13.2-sm75.cubin");
   expect(await read(patched(cubin, 8, 1, 2))).toEqual(await read(cubin));
   expect((await read(patched(cubin, 8, 1, 9))).problems[0]).toMatch(/unreadable.*ABI version 9/);
+});
+
+test("refuses dynamic symbols that all share one long name", async () => {
+  const bytes = Buffer.from(bytesOf("answers/not-linked.so"));
+  const { sections } = await readElf(ByteSource.of(bytes));
+  const table = sections.findIndex(({ type }) => type === SHT.dynsym);
+  // A thousand symbols in section 1, all of the first name, which has ten thousand letters.
+  const symbols = Buffer.alloc(24_000, Buffer.alloc(24).fill(1, 6, 7));
+  const parts = { [table]: symbols, [sections[table].link]: `${"a".repeat(1e4)}\0` };
+  let file = bytes;
+  for (const [index, part] of Object.entries(parts)) {
+    const at = Number(file.readBigUInt64LE(40)) + 64 * Number(index);
+    file.writeBigUInt64LE(BigInt(file.length), at + 24);
+    file.writeBigUInt64LE(BigInt(part.length), at + 32);
+    file = join(file, part);
+  }
+  const dynamic = await DynamicFile.open(ByteSource.of(file));
+  await expect(dynamic.symbols()).rejects.toThrow("the names of the dynamic symbols overlap");
 });

@@ -70,7 +70,7 @@ function tooLarge() {
 test("a bad file gets its cause, and the next file works", async () => {
   const page = await openPage();
   for (const [bytes, cause] of [
-    [readFileSync(WHEEL).subarray(0, 5000), /zip file ends inside/],
+    [readFileSync(WHEEL).subarray(0, 1000), /zip file ends inside/],
     [Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"), /neither a binary .* nor PTX/],
     ["Dear reader,\n", /\.version|expected/i],
     [tooLarge(), /4096 MB, and the limit/],

@@ -110,30 +110,33 @@ export function* kernelChanges(
   /** A figure that both sides have, and whose change breaks no caller. */
   const changeOf = (
     kind: ChangeKind,
-    [was, is]: Pair<unknown>,
+    [was, is]: Pair<number | null | undefined>,
     of: "figure" | "dynamic shared" = "figure",
   ): Change[] =>
     typeof was === "number" && typeof is === "number" && was !== is
       ? [{ kind, breaking: false, before: was, after: is, of }]
       : [];
-  const field = (key: keyof ListedKernel): Pair<unknown> => [before[key], after[key]];
-  yield* changeOf("register-budget", field("registerBudget"));
-  yield* changeOf("shared-memory", field("dynamicSharedBytes"), "dynamic shared");
+  yield* changeOf("register-budget", [before.registerBudget, after.registerBudget]);
+  yield* changeOf(
+    "shared-memory",
+    [before.dynamicSharedBytes, after.dynamicSharedBytes],
+    "dynamic shared",
+  );
   if (before.image !== "cubin" || after.image !== "cubin") return;
   const limits = gpuAt(toArch(after.arch!).base)?.limits;
-  for (const change of changeOf("registers", field("registers"))) {
+  for (const change of changeOf("registers", [before.registers, after.registers])) {
     const was = Math.min(...both(largestBlock), threadsThatFit(change.before!, limits));
     const is = threadsThatFit(change.after!, limits);
     yield { ...change, breaking: is < was, of: "registers", threads: [was, is] };
   }
-  yield* changeOf("shared-memory", field("sharedBytes"));
-  yield* changeOf("stack", field("stackBytes"));
+  yield* changeOf("shared-memory", [before.sharedBytes, after.sharedBytes]);
+  yield* changeOf("stack", [before.stackBytes, after.stackBytes]);
   const likelyCause = block
     ? "block"
     : before.registerBudget !== after.registerBudget && "register-budget";
   const occupancy = both((each) => gpu && bestOccupancy(each, gpu));
   for (const change of [
-    ...changeOf("spills", field("spills")),
+    ...changeOf("spills", [before.spills, after.spills]),
     ...changeOf("occupancy", occupancy),
   ]) {
     yield likelyCause && isForTheWorse(change) ? { ...change, likelyCause } : change;

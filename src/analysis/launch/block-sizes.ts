@@ -70,17 +70,11 @@ export function bestOccupancy(kernel: KernelUsage, gpu: Gpu): number | null {
   const { registers, reqntid } = kernel;
   const sharedBytes = kernel.sharedBytes + (kernel.dynamicSharedBytes ?? 0);
   if (registers === null || !knowsOccupancy(gpu, sharedBytes)) return null;
-  const most = largestBlock(kernel);
-  let best = 0;
-  for (
-    let threads = most;
-    threads > 0 && best < 100;
-    threads = reqntid ? 0 : roundUp(threads, WARP_SIZE) - WARP_SIZE
-  ) {
-    best = Math.max(
-      best,
-      occupancyOn(gpu, { threads, registers, sharedBytes, barriers: kernel.barriers ?? 0 }).percent,
-    );
+  const usage = { registers, sharedBytes, barriers: kernel.barriers ?? 0 };
+  let [best, threads] = [0, largestBlock(kernel)];
+  while (threads > 0 && best < 100) {
+    best = Math.max(best, occupancyOn(gpu, { ...usage, threads }).percent);
+    threads = reqntid ? 0 : roundUp(threads, WARP_SIZE) - WARP_SIZE;
   }
   return Math.round(10 * best) / 10;
 }

@@ -9,9 +9,9 @@ import {
 import type { CompiledSymbol } from "../../model/symbol.js";
 import type { GpuArch } from "../../targets/gpu-arch.js";
 import { closure } from "../../text/graph.js";
-import { getOrAdd, groupBy, sum } from "../../text/group.js";
-import { roundUp } from "../kernel/shape.js";
+import { getOrAdd, groupBy, sum, largest } from "../../text/group.js";
 import { byPreference, fits } from "../load/select-image.js";
+import { endOf } from "../module/bodies.js";
 import { comesFromDriver } from "../module/symbols.js";
 
 /** An object of `-rdc` that waits for its device link: a file of its own, or a member of an archive. */
@@ -95,17 +95,14 @@ class ObjectLink {
       return { ...kernel, compiled: { ...kernel.compiled, registers: null, spills: null } };
     }
     const most = (figure: "registers" | "barriers"): number =>
-      symbols.reduce((a, b) => Math.max(a, b[figure]), kernel.compiled![figure] ?? 0);
+      largest([kernel.compiled!, ...symbols].map((each) => each[figure] ?? 0));
     const stack = this.depthOf(root);
     const shared = new Map(
       symbols.flatMap((each) => each.shared.map((variable) => [variable.name, variable])),
     );
     return {
       ...kernel,
-      sharedBytes: [...shared.values()].reduce(
-        (end, { size, align }) => roundUp(end, align) + size,
-        kernel.sharedBytes,
-      ),
+      sharedBytes: endOf([{ size: kernel.sharedBytes, align: 1 }, ...shared.values()]),
       compiled: {
         ...kernel.compiled,
         registers: most("registers"),
@@ -152,7 +149,7 @@ class ObjectLink {
       const next = callees.find((callee) => !depths.has(callee));
       if (next) path.push(next);
       else {
-        const deepest = callees.reduce((most, callee) => Math.max(most, depths.get(callee)!), 0);
+        const deepest = largest(callees.map((callee) => depths.get(callee)!));
         depths.set(path.pop()!, caller.symbol!.frameBytes + deepest);
       }
     }

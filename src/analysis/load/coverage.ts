@@ -9,7 +9,7 @@ import {
 } from "../../model/package.js";
 import { driversOf, NEWEST_DRIVER } from "../../targets/drivers.js";
 import { type Gpu, needsArmHost } from "../../targets/gpus.js";
-import { groupBy } from "../../text/group.js";
+import { groupBy, largest } from "../../text/group.js";
 import { type DistinctKernel, isProbe } from "../kernel/identity.js";
 import { GapFinder, type Device, type Gap } from "./gaps.js";
 import { isUnlisted, type Inventory } from "./inventory.js";
@@ -115,7 +115,7 @@ function coverageOn(inventory: Inventory, device: Device): Coverage {
   const ofRuntimes = inventory.libraries.map(
     (each) => (used.has(each.path) && runtimeNeed(each)?.need.branch) || 0,
   );
-  const needed = [...firstDrivers.values(), ...ofRuntimes].reduce((a, b) => Math.max(a, b), first);
+  const needed = largest([first, ...firstDrivers.values(), ...ofRuntimes]);
   const drivers = loads && !unlisted.loaded ? { first: needed, last } : undefined;
   const part = { loads, resolved, servedElsewhere, gaps };
   const verdict = verdictOf({ ...inventory, ...part, served: [...served.values()] }, true);

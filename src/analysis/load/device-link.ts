@@ -3,6 +3,7 @@ import type { Fatbin } from "../../model/package.js";
 import { GpuArch } from "../../targets/gpu-arch.js";
 import { uniqueBy } from "../../text/group.js";
 import { copiesIn } from "../kernel/identity.js";
+import { LEFT_OUT_OF_LINK } from "./load-failure.js";
 import { fits } from "./select-image.js";
 
 // Source: the nvcc manual, "JIT Linking Support". If no linked cubin suits the GPU, the driver
@@ -34,9 +35,7 @@ export function withDeviceLink(loads: readonly Load[]): readonly Load[] {
   );
   return loads.flatMap((load): Load | [] => {
     if (!inputs.has(load)) return load;
-    if (!load.image && isLeftOut(load, archs)) {
-      return { ...load, failure: { kind: "left-out-of-link", error: "CUDA_ERROR_NOT_FOUND" } };
-    }
+    if (!load.image && isLeftOut(load, archs)) return { ...load, failure: LEFT_OUT_OF_LINK };
     if (isLinkLoaded) return [];
     const own = load.failure?.kind === "unlinked" ? undefined : load.failure;
     return { ...load, failure: own ?? blocker?.failure };

@@ -81,3 +81,8 @@ export function whyKernelFails(
 export function notInImage(image: Image): LoadFailure {
   return { kind: "not-in-image", error: "CUDA_ERROR_NOT_FOUND", image };
 }
+
+export const LEFT_OUT_OF_LINK = {
+  kind: "left-out-of-link",
+  error: "CUDA_ERROR_NOT_FOUND",
+} as const;

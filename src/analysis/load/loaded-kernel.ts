@@ -1,6 +1,6 @@
 import type { Load, LoadFailure } from "../../model/load.js";
 import type { Fatbin, KernelCopy } from "../../model/package.js";
-import { notInImage, whyKernelFails } from "./load-failure.js";
+import { notInImage, whyKernelFails, LEFT_OUT_OF_LINK } from "./load-failure.js";
 import { byArch, byPreference } from "./select-image.js";
 
 /** The copy of a kernel that a launch would use. */
@@ -34,13 +34,7 @@ export function loadedKernel(
     (a, b) => byArch(a.image, b.image) || byPreference(b.image, a.image),
   );
   const oldest = byAge.find(({ fatbin }) => loads.has(fatbin));
-  if (!oldest) {
-    return {
-      ...byAge[0]!,
-      failure: { kind: "left-out-of-link", error: "CUDA_ERROR_NOT_FOUND" },
-      cubinAssumed: false,
-    };
-  }
+  if (!oldest) return { ...byAge[0]!, failure: LEFT_OUT_OF_LINK, cubinAssumed: false };
   const { image, failure = notInImage(image!), mayBeServed = false } = loads.get(oldest.fatbin)!;
   return { ...oldest, failure: mayBeServed ? undefined : failure, cubinAssumed: mayBeServed };
 }

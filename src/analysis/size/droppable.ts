@@ -27,20 +27,15 @@ export function unneededCubins(
   const cubins = fatbin.images.filter(({ kind }) => kind === "cubin");
   if (gpus.length > 0) {
     const loaded = loadedBy(fatbin, gpus);
-    return dropOf(
-      fatbin,
-      cubins.filter((image) => !loaded.includes(image)),
-    );
+    const unloaded = cubins.filter((image) => !loaded.includes(image));
+    return dropOf(fatbin, unloaded);
   }
   const gone: Image[] = [];
   // `a` and `f` code has instructions that the other cubins lack.
-  for (const image of cubins
-    .filter(
-      (image) =>
-        image.arch && !image.arch.suffix && !special.includes(fatbin.images.indexOf(image)),
-    )
-    .sort(byArch)
-    .reverse()) {
+  const plain = cubins.filter(
+    (image) => image.arch && !image.arch.suffix && !special.includes(fatbin.images.indexOf(image)),
+  );
+  for (const image of plain.sort(byArch).reverse()) {
     const { lost, jit } = dropOf(fatbin, [...gone, image]);
     if (lost.length + jit.length === 0 && gpuAt(image.arch!.base)) gone.push(image);
   }

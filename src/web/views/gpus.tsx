@@ -27,7 +27,7 @@ const GPU_COLUMNS: readonly TableColumn<GpuCompat>[] = [
     "Why",
     ({ loads, summary }) => <span class={loads ? undefined : "muted"}>{sentence(summary)}</span>,
   ],
-  ["Drivers", (gpu) => workingDrivers(gpu) ?? NO_VALUE, "wide-only muted"],
+  ["Drivers", (gpu) => <span class="muted">{workingDrivers(gpu) ?? NO_VALUE}</span>, "wide-only"],
 ];
 
 const IMAGE_COLUMNS: readonly TableColumn<ImageGroup>[] = [
@@ -80,6 +80,7 @@ export function Gpus({ file, route, device: { all, driver } }: ViewProps): VNode
         <Table
           class="gpu-table"
           rows={rows}
+          keyOf={({ capability }) => capability}
           rowClass={(gpu) => (isSelected(gpu) ? "selected" : undefined)}
           columns={[["GPU", nameOf], ...GPU_COLUMNS]}
         />

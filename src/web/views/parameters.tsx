@@ -60,7 +60,7 @@ export function Parameters({
           rows={fields}
           rowClass={({ kind }) => (kind === "padding" ? "muted" : undefined)}
           columns={[
-            ["#", (field) => (field.kind === "parameter" ? field.index : NO_VALUE)],
+            ["#", (field) => field.kind === "parameter" && field.index],
             ["Offset", ({ offset }) => offset, "number"],
             ["Size", ({ size }) => size, "number"],
             [

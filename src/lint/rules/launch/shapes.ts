@@ -198,13 +198,8 @@ export const SHAPE_RULES: readonly Rule[] = [
     basis: "GPU",
     checkLaunch({ kernel, cluster }) {
       const required = requiredCluster(kernel);
-      if (
-        !required ||
-        !cluster ||
-        AXES.every((axis) => [0, cluster[axis]].includes(required[axis]))
-      ) {
-        return undefined;
-      }
+      if (!required || !cluster) return undefined;
+      if (AXES.every((axis) => [0, cluster[axis]].includes(required[axis]))) return undefined;
       return `the cluster is ${showShape(cluster)}; \`.reqnctapercluster\` requires exactly ${showShape(required)}. Use that, or give no cluster.`;
     },
   },
@@ -272,14 +267,8 @@ export const SHAPE_RULES: readonly Rule[] = [
       "A grid is a multiple of the cluster in each dimension, unless `.blocksareclusters` makes it count clusters.",
     basis: "GPU",
     checkLaunch({ kernel, grid, cluster }) {
-      if (
-        !grid ||
-        !cluster ||
-        kernel.blocksareclusters ||
-        !AXES.some((axis) => grid[axis] % cluster[axis] > 0)
-      ) {
-        return undefined;
-      }
+      if (!grid || !cluster || kernel.blocksareclusters) return undefined;
+      if (!AXES.some((axis) => grid[axis] % cluster[axis] > 0)) return undefined;
       return `the grid of ${showShape(grid)} is not a multiple of the cluster of ${showShape(cluster)}. Use a grid of ${showShape(wholeClusters(grid, cluster))}.`;
     },
   },
