@@ -40,13 +40,19 @@ export interface StoredPackage extends PackageName {
 }
 
 export async function storedPackage(file: ReadPackage): Promise<StoredPackage> {
-  const tables = Object.fromEntries(FIELDS.map((field) => [field, [] as unknown[]]));
-  const known = new Map<string, number>();
-  const indexOf = (field: keyof Tables, value: unknown): number =>
-    getOrAdd(known, field + JSON.stringify(value), () => tables[field]!.push(value) - 1);
+  const columns = FIELDS.map((field) => ({
+    field,
+    values: [] as unknown[],
+    known: new Map<unknown, number>(),
+  }));
   const indexed = mapKernels(file, (kernel: KernelDefinition) =>
-    FIELDS.map((field) => (kernel[field] === undefined ? null : indexOf(field, kernel[field]))),
+    columns.map(({ field, values, known }): number | null => {
+      const value = kernel[field];
+      const key = typeof value === "object" ? JSON.stringify(value) : value;
+      return value === undefined ? null : getOrAdd(known, key, () => values.push(value) - 1);
+    }),
   );
+  const tables = Object.fromEntries(columns.map(({ field, values }) => [field, values]));
   const { name, version } = file;
   return {
     name,
