@@ -24,6 +24,9 @@ export const CLOSERS: Readonly<Record<string, string>> = {
   ".source_begin": ".source_end",
 };
 
+/** A name, as a search without the lexer takes it. */
+export const NAME = String.raw`[A-Za-z_$%][\w$]*`;
+
 export function anyPattern(sources: readonly string[], flags = ""): RegExp {
   return new RegExp(sources.join("|"), flags);
 }

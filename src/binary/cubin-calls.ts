@@ -3,7 +3,7 @@ import { wantedFrom } from "../text/graph.js";
 import { getOrAdd, sum, groupBy, largest } from "../text/group.js";
 import { decodeLatin1 } from "../text/latin1.js";
 import { CubinFile, type CubinSymbol, SYMBOL_BYTES, STO_CUDA, STB } from "./cubin-file.js";
-import type { ElfSection } from "./elf.js";
+import { type ElfSection, indexOfSection } from "./elf.js";
 import type { Fields } from "./fields.js";
 import { readKernelAttributes } from "./nv-info.js";
 
@@ -91,7 +91,7 @@ export function uncountedFrames(
   );
   const table =
     symbols.some((each) => each.isOwnCallee && kernels.has(each.section)) &&
-    cubin.indexOf(".debug_frame");
+    indexOfSection(cubin.elf, ".debug_frame");
   if (!table || table < 0) return new Set();
   const frames = readFrames(cubin.contentsOf(cubin.elf.sections[table]!));
   const sectionOf = new Map(symbols.map(({ index, section }) => [index, section]));
@@ -118,7 +118,10 @@ export function objectCode(
   const names = new Map(symbols.map(({ index, name }) => [index, name()]));
   const [table, strings] = cubin.symbolTable();
   const prototypeAt = (at: number): string => strings.cString(at).split("|")[0]!;
-  const [relocations, common] = [cubin.relocations(), cubin.indexOf(".nv_debug.shared")];
+  const [relocations, common] = [
+    cubin.relocations(),
+    indexOfSection(cubin.elf, ".nv_debug.shared"),
+  ];
   const sharedIn = (section: number): CompiledSymbol["shared"] =>
     [...new Set(relocations.get(section)?.map(([, symbol]) => symbol * SYMBOL_BYTES))]
       .filter(

@@ -1,6 +1,6 @@
 import { getOrAdd } from "../text/group.js";
 import { damaged } from "./binary-error.js";
-import { type Elf, SHT, SHN_XINDEX, type ElfSection } from "./elf.js";
+import { type Elf, SHT, SHN_XINDEX, type ElfSection, indexOfSection } from "./elf.js";
 import { Fields } from "./fields.js";
 import { EIATTR, forEachRecord } from "./nv-info.js";
 
@@ -110,13 +110,8 @@ export class CubinFile {
     return bySection;
   }
 
-  indexOf(name: string): number {
-    const terminated = `${name}\0`;
-    return this.elf.sections.findIndex(({ nameAt }) => this.elf.names.hasText(nameAt, terminated));
-  }
-
   named(name: string): Fields | undefined {
-    const section = this.elf.sections[this.indexOf(name)];
+    const section = this.elf.sections[indexOfSection(this.elf, name)];
     return section && this.contentsOf(section);
   }
 

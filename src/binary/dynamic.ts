@@ -2,7 +2,7 @@ import type { SharedObject, Symbols } from "../model/host.js";
 import { encodeLatin1 } from "../text/latin1.js";
 import { damaged } from "./binary-error.js";
 import type { ByteSource } from "./byte-source.js";
-import { type Elf, type ElfSection, readElf, SHT } from "./elf.js";
+import { type Elf, type ElfSection, readElf, SHT, indexOfSection } from "./elf.js";
 import { Fields } from "./fields.js";
 import { MACHINES } from "./host.js";
 import { platformOf } from "./web-platform.js";
@@ -111,7 +111,7 @@ export class DynamicFile {
   }
 
   private named(name: string): ElfSection | undefined {
-    return this.elf.sections.find(({ nameAt }) => this.elf.names.hasText(nameAt, `${name}\0`));
+    return this.elf.sections[indexOfSection(this.elf, name)];
   }
 
   private ofType(type: number): ElfSection | undefined {

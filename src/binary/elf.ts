@@ -102,6 +102,12 @@ export async function readElf(source: ByteSource): Promise<Elf> {
   };
 }
 
+/** The index of the first section with this name, or -1. */
+export function indexOfSection({ sections, names }: Elf, name: string): number {
+  const terminated = `${name}\0`;
+  return sections.findIndex(({ nameAt }) => names.hasText(nameAt, terminated));
+}
+
 /** Whether the loader must find, in another file, a symbol whose name starts with the prefix. */
 export async function importsSymbol(
   source: ByteSource,

@@ -5,6 +5,7 @@ import {
   ZipReader,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { printable } from "../text/phrase.js";
+import { messageOf } from "../text/usage-error.js";
 import { BINARY_RULES, BinaryError, damaged, orError } from "./binary-error.js";
 import { ByteSource } from "./byte-source.js";
 import { gunzip } from "./gzip.js";
@@ -55,7 +56,7 @@ async function* entriesOf(source: ByteSource): AsyncGenerator<ZipEntry> {
   } catch (failure) {
     if (reader.failure) throw reader.failure;
     if (count === 0) yield* entriesByHeaders(source);
-    const cause = printable(failure instanceof Error ? failure.message : String(failure));
+    const cause = printable(messageOf(failure));
     throw damaged(`the zip directory cannot be read${cause && ` (${cause})`}`);
   }
   if (stored > source.size) {

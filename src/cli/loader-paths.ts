@@ -21,11 +21,12 @@ export function loaderPaths(given: readonly string[] | undefined): LoaderPaths {
       .filter(Boolean)
       .map((each) => resolve(each));
   if (given) {
-    const wrong = given
-      .flatMap(folders)
-      .find((each) => !statSync(each, { throwIfNoEntry: false })?.isDirectory());
+    const libraryPath = given.flatMap(folders);
+    const wrong = libraryPath.find(
+      (each) => !statSync(each, { throwIfNoEntry: false })?.isDirectory(),
+    );
     if (wrong) throw new UsageError(`--library-path: ${wrong} is not a folder`);
-    return { libraryPath: given.flatMap(folders), systemFolders: [] };
+    return { libraryPath, systemFolders: [] };
   }
   // The cache ends in the path of each library. Reading it spares running ldconfig.
   const cached = existsSync(CACHE)

@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { Option } from "commander";
 import { type CustomRule, defineRule } from "../lint/custom-rules.js";
-import { UsageError } from "../text/usage-error.js";
+import { UsageError, messageOf } from "../text/usage-error.js";
 import { repeated } from "./options.js";
 import { Terminal } from "./terminal.js";
 
@@ -62,8 +62,4 @@ export function failUncaught(terminal: Terminal, failure: unknown): void {
   const stack = (failure instanceof Error && failure.stack) || "";
   const named = plugins.find((file) => stack.includes(basename(file))) ?? plugins.join(" or ");
   terminal.fail(`the plugin failed: ${messageOf(failure)}`, named);
-}
-
-function messageOf(failure: unknown): string {
-  return failure instanceof Error ? failure.message : String(failure);
 }

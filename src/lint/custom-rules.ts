@@ -4,7 +4,7 @@ import { requireArgument, requireObject, requireString, requireChoice } from "..
 import type { Fix, Edit } from "../text/diagnostic.js";
 import { printable, quote } from "../text/phrase.js";
 import { type Span, overlaps, shifted } from "../text/span.js";
-import { UsageError } from "../text/usage-error.js";
+import { UsageError, messageOf } from "../text/usage-error.js";
 import { type Rule, RULE_SETTINGS, type RuleSetting } from "./rule.js";
 import { isCustomId, RULES } from "./rules.js";
 
@@ -141,7 +141,7 @@ function findingsOf(
     }
     return findings;
   } catch (cause) {
-    const why = cause instanceof Error ? cause.message : String(cause);
+    const why = messageOf(cause);
     throw new UsageError(`the rule ${rule.id} failed on ${quote(header.name)}: ${why}`, { cause });
   }
 }

@@ -7,7 +7,7 @@ import { archOf, ARCH_RULES } from "../analysis/module/compatibility.js";
 import type { KernelDefinition } from "../model/kernel.js";
 import { type Image, type Package, fatbinsOf } from "../model/package.js";
 import { nothingLoads } from "../report/sentences/failure.js";
-import type { SourceModule } from "../syntax/ast.js";
+import { type SourceModule, spanOfFunction } from "../syntax/ast.js";
 import { findDirective } from "../syntax/directive.js";
 import { nameSpan } from "../syntax/header-text.js";
 import { READER_RULES } from "../syntax/reader-rules.js";
@@ -113,9 +113,9 @@ function withKernel<F extends Pick<Diagnostic, "span" | "kernel">>(
 ): F {
   const at = finding.span?.start ?? -1;
   const next = partitionPoint(functions, ({ header }) => header.span!.start <= at);
-  const { header, body } = functions[next - 1] ?? {};
-  const isInside = header?.kind === "entry" && header.name && at < (body ?? header.span!).end;
-  return isInside ? { ...finding, kernel: detach(header.name) } : finding;
+  const fn = functions[next - 1];
+  const isInside = fn?.header.kind === "entry" && fn.header.name && at < spanOfFunction(fn).end;
+  return isInside ? { ...finding, kernel: detach(fn.header.name) } : finding;
 }
 
 /** The kernels of a cubin, on each GPU that loads it or else for its own architecture. */

@@ -1,5 +1,6 @@
 import type { Destination } from "../analysis/module/compatibility.js";
 import type { LaunchRecord } from "../model/package.js";
+import type { SourceModule } from "../syntax/ast.js";
 import { GpuArch } from "../targets/gpu-arch.js";
 import { type Target, allGpus } from "../targets/target.js";
 import { existingArch, type Toolkit, toolkitNamed, archsOf } from "../targets/toolkits.js";
@@ -151,4 +152,9 @@ export function limitOf(
   throw new UsageError(
     `${id} needs a number, as in \`--rule ${id}=error:N\`, or \`["error", N]\` in the config.`,
   );
+}
+
+/** For changing a module's text. Those of a dump are alternatives, so none has to suit a destination. */
+export function settingsForEditing({ dump }: SourceModule, settings: Settings): Settings {
+  return dump ? { ...settings, destinations: [] } : settings;
 }

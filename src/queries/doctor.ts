@@ -21,6 +21,7 @@ import {
   type ReadPackage,
   type EnvironmentOptions,
 } from "../input/environment.js";
+import { largest } from "../text/group.js";
 
 export interface DoctorOptions extends DriverOption {
   readonly gpu: Some<Target | string>;
@@ -113,7 +114,7 @@ export class Doctor {
     const gpus = this.devices.map((given, index): DoctorGpu => {
       const device = withCompatibility(given, compatibility);
       const findings = all.map((each) => wholeFinding(each.findings[index], each.host, device));
-      const needed = Math.max(0, ...findings.map(({ driver }) => driver ?? 0));
+      const needed = largest(findings.map(({ driver }) => driver ?? 0));
       const listed = all.flatMap(({ name, version, host, findings: ofCode }, at) => {
         const { verdict, reason, cause, cuda = null, libraries: own } = findings[at]!;
         if (ofCode.length === 0 && !reason) return [];

@@ -3,7 +3,12 @@ import type { ByteSource } from "../binary/byte-source.js";
 import type { Input } from "../input/input.js";
 import { modulesOfInput } from "../input/text.js";
 import { lintModule } from "../lint/engine.js";
-import { settingsOf, type LintOptions, type Settings } from "../lint/settings.js";
+import {
+  settingsOf,
+  type LintOptions,
+  type Settings,
+  settingsForEditing,
+} from "../lint/settings.js";
 import { KernelPattern } from "../names/kernel-pattern.js";
 import { Names } from "../names/names.js";
 import type { SourceModule } from "../syntax/ast.js";
@@ -115,7 +120,7 @@ function addedDiagnostics(
   after: SourceModule,
   chosen: Settings,
 ): Diagnostic[] {
-  const settings = before.dump ? { ...chosen, destinations: [] } : chosen;
+  const settings = settingsForEditing(before, chosen);
   const known = new Map<string, number>();
   for (const { message } of lintModule(before, settings)) addAt(known, message, 1);
   return lintModule(after, settings).filter(({ message }) => addAt(known, message, -1) < 0);

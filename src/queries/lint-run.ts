@@ -176,10 +176,11 @@ function withoutRepeats(findings: readonly Finding[]): Set<Finding> {
 function withFindings(result: FileResult, findings: readonly ReportedDiagnostic[]): FileResult {
   const list = DiagnosticList.from(result);
   list.addReported(findings);
-  const { diagnostics } = list.result();
+  const all = list.result();
+  const { diagnostics } = all;
   const isText = diagnostics.every(({ member }) => member === undefined);
   return {
-    ...list.result(),
+    ...all,
     diagnostics: isText
       ? diagnostics.toSorted((a, b) => a.line - b.line || a.column - b.column)
       : diagnostics,

@@ -1,5 +1,5 @@
 import { kernelNames } from "../analysis/kernel/identity.js";
-import type { Inventory } from "../analysis/load/inventory.js";
+import { inventoryOf } from "../analysis/load/inventory.js";
 import type { ReadFile } from "../input/reader.js";
 import type { RuleInfo } from "../lint/rule.js";
 import { type Image, fatbinsOf, isComplete } from "../model/package.js";
@@ -27,7 +27,8 @@ export interface SurveyOverview extends FileResult {
   readonly rules: Readonly<Record<string, RuleInfo>>;
 }
 
-export function overviewOf(file: ReadFile, inventory: Inventory): SurveyOverview {
+export function overviewOf(file: ReadFile): SurveyOverview {
+  const inventory = inventoryOf(file);
   const [{ result }, fatbins, summary] = [file, fatbinsOf(file), new ContentsSummary()];
   for (const fatbin of fatbins) summary.add(fatbin);
   const keyOf = keyFinder(keyedKernels(inventory));

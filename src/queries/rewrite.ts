@@ -1,7 +1,7 @@
 import type { FileInput } from "../input/input.js";
 import { modulesOfInput } from "../input/text.js";
 import { fixModule } from "../lint/fix.js";
-import type { Settings } from "../lint/settings.js";
+import { type Settings, settingsForEditing } from "../lint/settings.js";
 import type { SourceModule } from "../syntax/ast.js";
 import { formatSplices } from "../syntax/format.js";
 import { isSyntaxError, stopsReading } from "../syntax/reader-rules.js";
@@ -50,7 +50,7 @@ export async function fixFile(
   const fixed: FixResult["fixed"][number][] = [];
   let fixCount = 0;
   const result = await rewrite(input, options, sink, (module) => {
-    const after = fixModule(module, module.dump ? { ...settings, destinations: [] } : settings);
+    const after = fixModule(module, settingsForEditing(module, settings));
     for (const { rule, line, column } of after.fixed) {
       if (++fixCount <= MAX_SHOWN) fixed.push({ rule, line, column });
     }

@@ -1,5 +1,4 @@
 import manifest from "../../package.json" with { type: "json" };
-import { inventoryOf } from "../analysis/load/inventory.js";
 import type { ReadPackage } from "../input/environment.js";
 import type { PackageName } from "../input/installed.js";
 import type { KernelDefinition } from "../model/kernel.js";
@@ -57,7 +56,7 @@ export async function storedPackage(file: ReadPackage): Promise<StoredPackage> {
   return {
     name,
     version,
-    overview: overviewOf(file, inventoryOf(file)),
+    overview: overviewOf(file),
     packed: await packed([tables, indexed]),
   };
 }

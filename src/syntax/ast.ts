@@ -134,6 +134,11 @@ export function parametersOf({ returns, params }: FunctionHeader): readonly Para
   return returns ? [...returns, ...params] : params;
 }
 
+/** From the start of its header to the end of its body, if it has one. */
+export function spanOfFunction({ header, body }: PtxFunction): Span {
+  return { start: header.span!.start, end: (body ?? header.span!).end };
+}
+
 export function isKernel({ header, body }: PtxFunction): boolean {
   return header.kind === "entry" && body !== undefined;
 }

@@ -8,6 +8,7 @@ import {
   DWARF_LINE,
   LINE_MARKER,
   STRING,
+  NAME,
 } from "../../grammar/lexical.js";
 import * as t from "../../grammar/tokens.js";
 import type { Diagnostic } from "../text/diagnostic.js";
@@ -34,8 +35,6 @@ export type BodyStatement =
   /** A directive that is not known here, and so may declare any name. */
   | { readonly kind: "Unknown" }
   | { readonly kind: "Invalid"; readonly diagnostic: Diagnostic };
-
-const NAME = String.raw`[A-Za-z_$%][\w$]*`;
 
 /** What may come before a statement. Neither `.loc` nor a guard ends in `;`. */
 const LEAD = anyPattern(

@@ -1,4 +1,4 @@
-import { ANY_COMMENT, anyPattern, LINE_MARKER } from "../../grammar/lexical.js";
+import { ANY_COMMENT, anyPattern, LINE_MARKER, NAME } from "../../grammar/lexical.js";
 import type { SourceText } from "../text/source-text.js";
 import type { Span } from "../text/span.js";
 import type { ConstantType } from "./call.js";
@@ -25,10 +25,10 @@ export type InitialValue = { readonly span: Span } & (
 
 const NOT_CODE = anyPattern([ANY_COMMENT, LINE_MARKER], "g");
 const PART = /\s*(?:((?:\d+,\s*){2,4096})(?=\d)|([{},])|([^{},]+))/y;
-const NAME = String.raw`(?!WARP_SZ)[A-Za-z_$%][\w$]*`;
-const FIELD = new RegExp(`^(${NAME})=(?!=)`);
+const SYMBOL = `(?!WARP_SZ)${NAME}`;
+const FIELD = new RegExp(`^(${SYMBOL})=(?!=)`);
 const MASKED = /^(\d\w*)\((.*)\)$/;
-const ADDRESS = new RegExp(String.raw`^(?:generic\((${NAME})\)|(${NAME}))(\+.+)?$`);
+const ADDRESS = new RegExp(String.raw`^(?:generic\((${SYMBOL})\)|(${SYMBOL}))(\+.+)?$`);
 
 export function readInitializer(text: SourceText, span: Span): InitialValue {
   const source = text

@@ -1,4 +1,4 @@
-import { ANY_COMMENT, anyPattern, STRING } from "../../grammar/lexical.js";
+import { ANY_COMMENT, anyPattern, STRING, NAME } from "../../grammar/lexical.js";
 import { parametersOf, type FunctionHeader, type Variable } from "./ast.js";
 
 export interface SharedVariable {
@@ -20,7 +20,7 @@ const TOKEN = anyPattern(
     // Neither a `.loc`, which has no semicolon, nor a guard begins a statement.
     String.raw`\.loc\b[^\n;{}]*|@!?[\w$%]+`,
     // A name, with the suffixes of an opcode or the colon of a label.
-    String.raw`([A-Za-z_$%][\w$]*)(?:\.[\w.:]*|\s*(:))?`,
+    String.raw`(${NAME})(?:\.[\w.:]*|\s*(:))?`,
     String.raw`[.\d]\w*|[{};=]`,
   ],
   "g",

@@ -3,3 +3,8 @@
  * of ours.
  */
 export class UsageError extends RangeError {}
+
+/** The words of whatever was thrown, which need not be an Error. */
+export function messageOf(failure: unknown): string {
+  return failure instanceof Error ? failure.message : String(failure);
+}

@@ -18,7 +18,7 @@ async function surveyed(input) {
   const detail = (name, gpu) =>
     kernelDetail(inventory, keyedKernels(inventory).get(name), name, gpu && toGpu(gpu));
   const rows = (gpu, driver) => kernelRows(inventory, gpu && { gpu: toGpu(gpu), driver });
-  return { overview: overviewOf(survey, inventory), inventory, detail, rows };
+  return { overview: overviewOf(survey), inventory, detail, rows };
 }
 
 const binary = (name) => surveyed(readFileSync(`${FIXTURES}/binaries/${name}`));

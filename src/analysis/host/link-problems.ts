@@ -29,8 +29,7 @@ export function linkProblems(
 ): Map<OwnedObject, LinkProblem> {
   const environment = new Loadable(own, files, paths);
   const needed = new Set(own.flatMap((each) => each.needed));
-  const isLoadedByOther = (each: OwnedObject): boolean =>
-    needed.has(each.soname ?? fileNameOf(each.location));
+  const isLoadedByOther = (each: OwnedObject): boolean => needed.has(loadedNameOf(each));
   const [problems, reached] = [new Map<OwnedObject, LinkProblem>(), new Set<SharedObject>()];
   // A library that others need is judged as they load it, since it may rely on their search path.
   for (const root of own.toSorted(
@@ -54,6 +53,11 @@ export function linkProblems(
   return problems;
 }
 
+/** The name by which another library needs it. */
+function loadedNameOf({ soname, location }: SharedObject): string {
+  return soname ?? fileNameOf(location);
+}
+
 function isOwned(object: SharedObject): object is OwnedObject {
   return "owner" in object;
 }
@@ -72,7 +76,7 @@ class Loadable {
     private readonly files: ReadonlyMap<string, SharedObject>,
     private readonly paths: LoaderPaths | undefined,
   ) {
-    this.byName = groupBy(own, ({ soname, location }) => soname ?? fileNameOf(location));
+    this.byName = groupBy(own, loadedNameOf);
   }
 
   /** A library anywhere in the environment may be loaded already, as when a package imports torch first. */
@@ -112,9 +116,7 @@ class Loadable {
       return undefined;
     }
     const names = new Set(all.map(({ name }) => name));
-    const others = this.own.filter(
-      ({ soname, location }) => !names.has(soname ?? fileNameOf(location)),
-    );
+    const others = this.own.filter((each) => !names.has(loadedNameOf(each)));
     const process = [...new Set(all.flatMap(({ found }) => found ?? [])), ...others].flatMap(
       ({ symbols }) => symbols ?? [],
     );

@@ -4,8 +4,14 @@ import {
   DWARF_LINE,
   LINE_MARKER,
   STRING,
+  NAME,
 } from "../../../grammar/lexical.js";
-import { parametersOf, type PtxFunction, type SourceModule } from "../../syntax/ast.js";
+import {
+  parametersOf,
+  type PtxFunction,
+  type SourceModule,
+  spanOfFunction,
+} from "../../syntax/ast.js";
 import { BodyReader } from "../../syntax/body.js";
 import { nameSpan } from "../../syntax/header-text.js";
 import { partitionPoint } from "../../text/group.js";
@@ -14,12 +20,7 @@ import type { Span } from "../../text/span.js";
 const NO_NAMES = [ANY_COMMENT, STRING, LINE_MARKER, DWARF_LINE, String.raw`\.loc\b[^\n;{}]*`];
 /** A name, with the `:` of a label. Words after a dot, and numbers, are stepped over. */
 const TOKEN = anyPattern(
-  [
-    ...NO_NAMES,
-    String.raw`([A-Za-z_$%][\w$]*)(\s*:(?!:))?`,
-    String.raw`(?:::|[.\d])[\w$]*`,
-    "[{};@]",
-  ],
+  [...NO_NAMES, String.raw`(${NAME})(\s*:(?!:))?`, String.raw`(?:::|[.\d])[\w$]*`, "[{};@]"],
   "g",
 );
 
@@ -31,10 +32,6 @@ export function mentionsOf(
   near?: number,
 ): Span[] {
   const text = module.text.toString();
-  const regionOf = ({ header, body }: PtxFunction): Span => ({
-    start: header.span!.start,
-    end: (body ?? header.span!).end,
-  });
   const inFunction = (fn: PtxFunction): Span[] => {
     const isHidden = fn !== owner && parametersOf(fn.header).some((param) => param.name === name);
     const own = nameSpan(module, fn.header);
@@ -51,7 +48,7 @@ export function mentionsOf(
   const found: Span[] = [];
   let done = 0;
   for (const fn of module.functions) {
-    const { start, end } = regionOf(fn);
+    const { start, end } = spanOfFunction(fn);
     found.push(...namesIn(text, { start: done, end: start }, name));
     if (text.slice(start, end).includes(name)) for (const span of inFunction(fn)) found.push(span);
     done = end;
@@ -62,7 +59,7 @@ export function mentionsOf(
 /** The function whose header or body has an offset. */
 export function functionAt({ functions }: SourceModule, offset: number): PtxFunction | undefined {
   const fn = functions[partitionPoint(functions, ({ header }) => header.span!.start <= offset) - 1];
-  return fn && offset <= (fn.body ?? fn.header.span!).end ? fn : undefined;
+  return fn && offset <= spanOfFunction(fn).end ? fn : undefined;
 }
 
 function namesIn(text: string, { start, end }: Span, name: string): Span[] {

@@ -1,5 +1,5 @@
 import { fixModule } from "../../lint/fix.js";
-import type { Settings } from "../../lint/settings.js";
+import { type Settings, settingsForEditing } from "../../lint/settings.js";
 import { formatSplices } from "../../syntax/format.js";
 import { stopsReading } from "../../syntax/reader-rules.js";
 import type { Edit } from "../../text/diagnostic.js";
@@ -14,7 +14,7 @@ export function formatting(parts: readonly Part[]): Edit[] {
 /** What `lint --fix` would change. */
 export function safeFixing(parts: readonly Part[], settings: Settings): Edit[] {
   return editsOf(parts, ({ module, source }) => {
-    const fixed = fixModule(module, module.dump ? { ...settings, destinations: [] } : settings);
+    const fixed = fixModule(module, settingsForEditing(module, settings));
     return [{ start: 0, end: source.length, text: fixed.module.text.toString() }];
   });
 }

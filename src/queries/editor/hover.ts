@@ -35,13 +35,14 @@ export type Hover =
       }[];
     };
 
+const MEANINGS = new Map(Object.entries({ ...STATEMENT_MEANINGS, ...OTHER_MEANINGS }));
+const GATES = new Map<string, Gate>(Object.entries(FEATURE_GATES));
+
 export function wordInfo(word: string): WordInfo | undefined {
   const kind = SUFFIX_KINDS.find((each) => DIRECTIVES[each].keyword === word);
   if (kind) return { meaning: DIRECTIVE_MEANINGS[kind].meaning, gate: DIRECTIVE_GATES[kind] };
-  const meaning = new Map(Object.entries({ ...STATEMENT_MEANINGS, ...OTHER_MEANINGS })).get(word);
-  return meaning === undefined
-    ? undefined
-    : { meaning, gate: new Map<string, Gate>(Object.entries(FEATURE_GATES)).get(word) };
+  const meaning = MEANINGS.get(word);
+  return meaning === undefined ? undefined : { meaning, gate: GATES.get(word) };
 }
 
 export function hoverAt(cursor: Cursor, gpus: readonly Gpu[]): Hover | undefined {

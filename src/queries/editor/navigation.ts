@@ -4,6 +4,7 @@ import {
   type Parameter,
   parametersOf,
   type PtxFunction,
+  spanOfFunction,
 } from "../../syntax/ast.js";
 import { onlyCode } from "../../syntax/code.js";
 import { nameSpan, tokensIn } from "../../syntax/header-text.js";
@@ -74,10 +75,8 @@ export function renaming(cursor: Cursor, name: string): Span[] {
   if (token?.tokenType.name !== "Identifier" || token.image !== name || more.length > 0) {
     throw new UsageError(`${quote(name)} is not a name in PTX.`);
   }
-  const { header, body } = referent.fn;
-  const scope = referent.param
-    ? source.slice(header.span!.start, (body ?? header.span!).end)
-    : source;
+  const { start, end } = spanOfFunction(referent.fn);
+  const scope = referent.param ? source.slice(start, end) : source;
   if (
     name !== cursor.word &&
     onlyCode(scope)

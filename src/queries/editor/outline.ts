@@ -2,7 +2,7 @@ import { definitionsOf, listKernel } from "../../analysis/kernel/kernels.js";
 import { hasArgumentCount, passingsOf } from "../../analysis/module/calls.js";
 import { fatbinsOfModule } from "../../input/text.js";
 import type { ListedKernel } from "../../model/kernel.js";
-import { type FunctionHeader, isKernel, parametersOf } from "../../syntax/ast.js";
+import { type FunctionHeader, isKernel, parametersOf, spanOfFunction } from "../../syntax/ast.js";
 import { nameSpan } from "../../syntax/header-text.js";
 import type { GpuArch } from "../../targets/gpu-arch.js";
 import { overlaps, type Span } from "../../text/span.js";
@@ -30,12 +30,12 @@ export function outlineOf(part: Part): OutlineItem[] {
     children: [],
   });
   return [
-    ...module.functions.map(({ header, body }) => ({
-      kind: header.kind,
-      name: header.name,
-      span: part.inText({ start: header.span!.start, end: (body ?? header.span!).end }),
-      nameSpan: part.inText(nameSpan(module, header)),
-      children: parametersOf(header).map((param) => leaf("parameter", param)),
+    ...module.functions.map((fn) => ({
+      kind: fn.header.kind,
+      name: fn.header.name,
+      span: part.inText(spanOfFunction(fn)),
+      nameSpan: part.inText(nameSpan(module, fn.header)),
+      children: parametersOf(fn.header).map((param) => leaf("parameter", param)),
     })),
     ...module.variables.map((variable) => leaf("variable", variable)),
   ].sort((a, b) => a.span.start - b.span.start);

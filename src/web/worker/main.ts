@@ -1,4 +1,3 @@
-import { inventoryOf } from "../../analysis/load/inventory.js";
 import { ByteSource } from "../../binary/byte-source.js";
 import type { ReadPackage } from "../../input/environment.js";
 import { Folder } from "../../input/folder.js";
@@ -8,6 +7,7 @@ import { overviewOf } from "../../queries/overview.js";
 import { unpackSurveys, type StoredPackage, unpackPackage } from "../../report/page-data.js";
 import { surveyInput, type Surveys, isPage } from "../../queries/report.js";
 import { describeElsewhere } from "../../report/sentences/doctor.js";
+import { messageOf } from "../../text/usage-error.js";
 import { type Answers, answersFor } from "./answers.js";
 import type { Answer, Asked, Question, Reply, Request, Source } from "./protocol.js";
 
@@ -28,7 +28,7 @@ self.onmessage = ({ data: request }: MessageEvent<Request>): void => {
     try {
       send({ kind: "answer", id, answer: await answer(request) });
     } catch (failure) {
-      const message = failure instanceof Error ? failure.message : String(failure);
+      const message = messageOf(failure);
       send({ kind: "failure", id, message });
     }
   });
@@ -88,7 +88,7 @@ async function surveysOf(source: Source): Promise<Surveys<Held>> {
     },
     (file): Held => ({
       ...file,
-      overview: overviewOf(file, inventoryOf(file)),
+      overview: overviewOf(file),
       file: async () => file,
     }),
   );
